@@ -17,7 +17,7 @@ from flakymine.mining.batches import (
     read_stream,
     unpack,
 )
-from flakymine.mining.job import readers_version
+from flakymine.mining.job import code_version
 from flakymine.mining.reading import describe
 from flakymine.mining.workspace import AMONG, Workspace, grouped, listed
 from flakymine.readers import Input, split
@@ -119,7 +119,7 @@ def _plan(space: Workspace, input: Input, repo: str | None, is_kept: bool) -> _V
     query = "SELECT stamp, repo, readers FROM _inputs WHERE id = ?"
     stamp, old_repo, readers = space.db.execute(query, (id,)).fetchone()
     repo = repo or old_repo
-    is_reinterpreted = (old_repo, readers) != (repo, readers_version())
+    is_reinterpreted = (old_repo, readers) != (repo, code_version())
     if stamp == input.stamp and not is_reinterpreted:
         if space.is_strict:
             _raise_old_problem(space, id)
@@ -127,7 +127,7 @@ def _plan(space: Workspace, input: Input, repo: str | None, is_kept: bool) -> _V
     space.is_changed = True
     space.db.execute(
         "UPDATE _inputs SET stamp = ?, repo = ?, readers = ? WHERE id = ?",
-        (input.stamp, repo, readers_version(), id),
+        (input.stamp, repo, code_version(), id),
     )
     query = "SELECT start, stop, id, digest FROM _parts WHERE input = ? AND current"
     old_parts = {row[:2]: row[2:] for row in space.db.execute(query, (id,))}

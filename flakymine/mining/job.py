@@ -42,20 +42,16 @@ class Job:
     def naming_version(self) -> str:
         """Changes when a message might get another id or thread."""
         names = (self.config.repo_aliases, self.config.projects)
-        return digest(_code_version("records.py"), msgspec.json.encode(names, order="sorted"))
+        return digest(code_version(), msgspec.json.encode(names, order="sorted"))
 
     def labelling_version(self) -> str:
         """Changes when the same messages might be merged, labelled or linked otherwise."""
         return digest(
-            _code_version("records.py", "merging", "labelling", "linking", "mining"),
+            code_version(),
             msgspec.json.encode(self.config, order="sorted"),
             self.config.model and _model_version(Path(self.config.model)),
             *(_describe(rule, set()) for rule in self.rules),
         )
-
-
-def readers_version() -> str:
-    return _code_version("records.py", "readers")
 
 
 def checked_rules(rules: Rule | Iterable[Rule]) -> tuple[Rule, ...]:
@@ -68,12 +64,12 @@ def checked_rules(rules: Rule | Iterable[Rule]) -> tuple[Rule, ...]:
 
 
 @cache
-def _code_version(*names: str) -> str:
+def code_version(package: Path = _PACKAGE) -> str:
+    """Changes with any file of the package, so that no rename can hide a change from a refresh."""
     content = hashlib.sha256()
-    for top in (_PACKAGE / name for name in names):
-        for path in sorted(top.rglob("*")) if top.is_dir() else [top]:
-            if path.is_file() and "__pycache__" not in path.parts:
-                content.update(path.read_bytes())
+    for path in sorted(package.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            content.update(path.read_bytes())
     return content.hexdigest()[:16]
 
 
