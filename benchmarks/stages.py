@@ -7,7 +7,7 @@ from functools import wraps
 from types import ModuleType
 
 import flakymine as fm
-from flakymine.mining import digesting, run
+from flakymine.pipeline import digesting, run
 
 STAGES: list[tuple[str, ModuleType, str]] = [
     ("read", run, "_drain"),
@@ -15,7 +15,7 @@ STAGES: list[tuple[str, ModuleType, str]] = [
     ("store", run, "note_missing"),
     ("merge", digesting, "_merged"),
     ("screen", digesting, "screen"),
-    ("signals", digesting, "extract_signals"),
+    ("facts", digesting, "extract_facts"),
     ("link", run, "within_reach"),
     ("link", run, "relink"),
 ]

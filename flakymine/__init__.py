@@ -3,17 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from flakymine.errors import FlakymineError
-from flakymine.records import Message
+from flakymine.core.errors import FlakymineError
+from flakymine.core.records import Message
 
 if TYPE_CHECKING:
-    from flakymine.bundled import sample_archive
+    from flakymine.core.bundled import sample_archive
     from flakymine.download import fetch
-    from flakymine.evaluation import evaluate, write_sample
     from flakymine.labelling.classify import classify
-    from flakymine.labelling.training import train
-    from flakymine.mining.entry import load, mine
-    from flakymine.mining.reading import read
+    from flakymine.learning.evaluation import evaluate, write_sample
+    from flakymine.learning.training import train
+    from flakymine.pipeline.entry import load, mine
+    from flakymine.pipeline.reading import read
     from flakymine.study import Study
 
 __version__ = "0.1.0"
@@ -36,14 +36,14 @@ __all__ = [
 _HOMES = {
     "Study": "study",
     "classify": "labelling.classify",
-    "evaluate": "evaluation",
+    "evaluate": "learning.evaluation",
     "fetch": "download",
-    "load": "mining.entry",
-    "mine": "mining.entry",
-    "read": "mining.reading",
-    "sample_archive": "bundled",
-    "train": "labelling.training",
-    "write_sample": "evaluation",
+    "load": "pipeline.entry",
+    "mine": "pipeline.entry",
+    "read": "pipeline.reading",
+    "sample_archive": "core.bundled",
+    "train": "learning.training",
+    "write_sample": "learning.evaluation",
 }
 
 if not TYPE_CHECKING:

@@ -8,16 +8,25 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from flakymine.analysis import closable, lookup, patterns, quality, reruns, survival, trends, triage
+from flakymine.analysis import (
+    backlog,
+    closable,
+    lookup,
+    patterns,
+    quality,
+    reruns,
+    survival,
+    trends,
+)
 from flakymine.analysis.excerpts import with_excerpts
 from flakymine.analysis.history import History, histories
 from flakymine.analysis.past import as_of
 from flakymine.analysis.scope import Filters, Scope
-from flakymine.arguments import checked_path
-from flakymine.errors import FlakymineError
-from flakymine.files import write_file
-from flakymine.periods import ALL_TIME, LATEST, Period, Unit
-from flakymine.tables import Tables
+from flakymine.core.arguments import checked_path
+from flakymine.core.errors import FlakymineError
+from flakymine.core.files import write_file
+from flakymine.core.periods import ALL_TIME, LATEST, Period, Unit
+from flakymine.store.tables import Tables
 from flakymine.views import summary
 from flakymine.views.timeline import Timeline
 
@@ -36,10 +45,10 @@ class Study(Tables):
     _whole: tuple[DataFrame, Scope] | None = None
 
     def to_fix(
-        self, *, recent_days: float = triage.RECENT_DAYS, **filters: Unpack[Filters]
+        self, *, recent_days: float = backlog.RECENT_DAYS, **filters: Unpack[Filters]
     ) -> DataFrame:
         """What should we fix this week? Open tests, by their recent distinct failures."""
-        return triage.to_fix(self._scope(filters), recent_days)
+        return backlog.to_fix(self._scope(filters), recent_days)
 
     def known(self, failure: str | PathLike[str], **filters: Unpack[Filters]) -> DataFrame:
         """Is this failure already known? The incidents that match a test's name or a log.
@@ -55,10 +64,10 @@ class Study(Tables):
         return Timeline(self._histories(scope, lookup.find_subjects(scope, tests)))
 
     def disabled_tests(
-        self, *, quiet_days: float = triage.QUIET_DAYS, **filters: Unpack[Filters]
+        self, *, quiet_days: float = backlog.QUIET_DAYS, **filters: Unpack[Filters]
     ) -> DataFrame:
         """What is skipped and forgotten? Tests that are still skipped, the longest first."""
-        return triage.disabled_tests(self._scope(filters), quiet_days)
+        return backlog.disabled_tests(self._scope(filters), quiet_days)
 
     def time_to_fix(self, *, by: survival.Stratum = None, **filters: Unpack[Filters]) -> DataFrame:
         """How long until mitigation, and until a fix? Kaplan-Meier curves."""
@@ -101,7 +110,7 @@ class Study(Tables):
         return patterns.causes(self._scope(filters))
 
     def closable_issues(
-        self, *, quiet_days: float = triage.QUIET_DAYS, **filters: Unpack[Filters]
+        self, *, quiet_days: float = backlog.QUIET_DAYS, **filters: Unpack[Filters]
     ) -> DataFrame:
         """Which open issues are fixed, duplicates or long quiet?"""
         return closable.closable_issues(self._scope(filters), quiet_days)

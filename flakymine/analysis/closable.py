@@ -6,12 +6,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from flakymine.analysis.backlog import QUIET_DAYS
 from flakymine.analysis.frames import to_frame
 from flakymine.analysis.scope import Scope, Thread
-from flakymine.analysis.triage import QUIET_DAYS
-from flakymine.arguments import check_days
-from flakymine.periods import LATEST, days_between
-from flakymine.records import Incident
+from flakymine.core.arguments import check_days
+from flakymine.core.incidents import Incident
+from flakymine.core.periods import LATEST, days_between
 
 if TYPE_CHECKING:
     import pandas as pd

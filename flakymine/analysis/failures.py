@@ -9,12 +9,12 @@ from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 
-from flakymine.decoding import to_text
-from flakymine.errors import FlakymineError
-from flakymine.labelling.test_names import Mention, find_tests, innermost, parse_name
+from flakymine.core.decoding import to_text
+from flakymine.core.errors import FlakymineError
+from flakymine.core.records import Problem
 from flakymine.readers.containers.stream import Stream, chunks_of
 from flakymine.readers.containers.unpacking import Unpacker
-from flakymine.records import Problem
+from flakymine.testnames import Mention, find_tests, innermost, parse_name
 
 _REACH = 300
 _COLOURS = re.compile(r"\x1b\[[\d;]{0,30}[A-Za-z]")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from flakymine.analysis.scope import UNRESOLVED, Scope, grouped, subject_of
-from flakymine.periods import EARLIEST, LATEST
-from flakymine.records import LABELS, Event, FlakyTest, Incident, Status
+from flakymine.core.incidents import Event, FlakyTest, Incident
+from flakymine.core.periods import EARLIEST, LATEST
+from flakymine.core.records import LABELS, Status
 
 
 @dataclass(frozen=True, slots=True)

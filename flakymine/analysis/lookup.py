@@ -10,12 +10,13 @@ from datetime import datetime
 from os import PathLike
 from typing import TYPE_CHECKING
 
+from flakymine.analysis.backlog import last_seen
 from flakymine.analysis.frames import to_frame
 from flakymine.analysis.scope import UNRESOLVED, Scope, grouped, listed, subject_of
-from flakymine.analysis.triage import last_seen
-from flakymine.errors import FlakymineError
-from flakymine.periods import EARLIEST
-from flakymine.records import FlakyTest, Incident, Status, thread_key
+from flakymine.core.errors import FlakymineError
+from flakymine.core.incidents import FlakyTest, Incident
+from flakymine.core.periods import EARLIEST
+from flakymine.core.records import Status, thread_key
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -135,7 +136,7 @@ def _by_run(scope: Scope, incidents: list[Incident], text: str) -> dict[str, lis
 
 
 def _tests_called(tests: list[FlakyTest], name: str) -> list[str]:
-    from flakymine.linking.identity import match_spelling
+    from flakymine.testnames.identity import match_spelling
 
     return match_spelling(name, ((test.test_id, test.spellings) for test in tests))
 

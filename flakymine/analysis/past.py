@@ -7,8 +7,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from flakymine.analysis.scope import UNRESOLVED, Scope, Thread
-from flakymine.periods import Period
-from flakymine.records import Incident, Status
+from flakymine.core.incidents import Incident
+from flakymine.core.periods import Period
+from flakymine.core.records import Status
 from flakymine.store.values import time_text
 
 _SKIP_LABELS = ("test_disabled", "test_reenabled")

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Literal
 
 from flakymine.analysis.frames import to_frame
 from flakymine.analysis.scope import Scope
-from flakymine.arguments import check_choice
-from flakymine.records import FlakyTest, Incident
+from flakymine.core.arguments import check_choice
+from flakymine.core.incidents import FlakyTest, Incident
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from flakymine.analysis.frames import ratio, to_frame
 from flakymine.analysis.scope import Scope
 from flakymine.analysis.trends import message_volume
-from flakymine.periods import Period, start_of
+from flakymine.core.periods import Period, start_of
 
 if TYPE_CHECKING:
     import pandas as pd

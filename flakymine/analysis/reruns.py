@@ -12,9 +12,9 @@ from flakymine.analysis.frames import ratio, to_frame
 from flakymine.analysis.history import in_order
 from flakymine.analysis.scope import Scope, Thread, grouped
 from flakymine.analysis.trends import message_volume
-from flakymine.arguments import check_choice
-from flakymine.periods import LATEST, Unit, days_between, start_of, starts_between
-from flakymine.records import Event
+from flakymine.core.arguments import check_choice
+from flakymine.core.incidents import Event
+from flakymine.core.periods import LATEST, Unit, days_between, start_of, starts_between
 
 if TYPE_CHECKING:
     import pandas as pd

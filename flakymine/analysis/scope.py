@@ -10,14 +10,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypedDict, TypeVar
 
 from flakymine.analysis.frames import from_frame
-from flakymine.arguments import one_or_several
-from flakymine.config import checked_repo
-from flakymine.errors import FlakymineError
-from flakymine.periods import ALL_TIME, EARLIEST, Period, When, starts_between
-from flakymine.records import Event, FlakyTest, Incident, Status, is_jira_key, thread_key
+from flakymine.core.arguments import one_or_several
+from flakymine.core.config import checked_repo
+from flakymine.core.errors import FlakymineError
+from flakymine.core.incidents import Event, FlakyTest, Incident
+from flakymine.core.periods import ALL_TIME, EARLIEST, Period, When, starts_between
+from flakymine.core.records import Status, is_jira_key, thread_key
 
 if TYPE_CHECKING:
-    from flakymine.tables import Tables
+    from flakymine.store.tables import Tables
 
 Repos = str | Iterable[str] | None
 Item = TypeVar("Item")

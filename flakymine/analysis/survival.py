@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from flakymine.analysis.frames import ratio, to_frame
 from flakymine.analysis.scope import UNRESOLVED, Scope, grouped
-from flakymine.arguments import check_choice
-from flakymine.periods import days_between
-from flakymine.records import Incident
+from flakymine.core.arguments import check_choice
+from flakymine.core.incidents import Incident
+from flakymine.core.periods import days_between
 
 if TYPE_CHECKING:
     import pandas as pd

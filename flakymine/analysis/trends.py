@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from flakymine.analysis.frames import ratio, to_frame
 from flakymine.analysis.scope import UNRESOLVED, Scope, grouped
-from flakymine.arguments import check_choice
-from flakymine.periods import LATEST, Unit, add_months, start_of, starts_between
+from flakymine.core.arguments import check_choice
+from flakymine.core.periods import LATEST, Unit, add_months, start_of, starts_between
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from flakymine.cli.inputs import add_input_arguments, open_study
 from flakymine.cli.output import format_table, plain
-from flakymine.errors import FlakymineError
-from flakymine.holdout import PARTS
-from flakymine.plurals import counted
+from flakymine.core.errors import FlakymineError
+from flakymine.core.plurals import counted
+from flakymine.learning.holdout import PARTS
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from flakymine.evaluation import Evaluation
+    from flakymine.learning.evaluation import Evaluation
 
 _TABLES = ("scores", "by_project", "by_rule", "errors", "left_out")
 
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from flakymine.evaluation.sampling import write_sample
+    from flakymine.learning.evaluation.sampling import write_sample
     from flakymine.store.export import write_table
 
     if args.sample:
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _evaluate(args: argparse.Namespace) -> Evaluation:
-    from flakymine.evaluation.run import METHODS, evaluate
+    from flakymine.learning.evaluation.run import METHODS, evaluate
     from flakymine.store.database import is_sqlite_file
 
     is_store = len(args.paths) == 1 and is_sqlite_file(Path(args.paths[0]).expanduser())
@@ -79,8 +79,8 @@ def _evaluate(args: argparse.Namespace) -> Evaluation:
 
 
 def _print_result(result: Evaluation, breakdowns: list[str], shown: int) -> None:
-    from flakymine.evaluation.baselines import BASELINES
-    from flakymine.evaluation.result import readable
+    from flakymine.learning.evaluation.baselines import BASELINES
+    from flakymine.learning.evaluation.result import readable
 
     for table in ("scores", *(f"by_{name}" for name in breakdowns)):
         _print_table(readable(getattr(result, table)))

@@ -23,7 +23,7 @@ def add_filter_arguments(parser: argparse.ArgumentParser) -> None:
 
 def filters(args: argparse.Namespace) -> Filters:
     """Checked here, so that a slip is caught before a long read."""
-    from flakymine.periods import Period
+    from flakymine.core.periods import Period
 
     Period.between(args.since, args.until)
     return {"repo": args.only, "since": args.since, "until": args.until}

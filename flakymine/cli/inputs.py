@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from flakymine.errors import FlakymineError
+from flakymine.core.errors import FlakymineError
 
 if TYPE_CHECKING:
     from flakymine.study import Study
@@ -35,7 +35,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
 
 def open_study(args: argparse.Namespace, *, refresh: bool = False) -> Study:
     """Mine the paths. A store given alone is only opened, unless it is to be refreshed."""
-    from flakymine.mining.entry import load
+    from flakymine.pipeline.entry import load
     from flakymine.store.database import Database, is_sqlite_file, setting
 
     paths, store = args.paths, args.store
@@ -56,7 +56,7 @@ def open_study(args: argparse.Namespace, *, refresh: bool = False) -> Study:
 def _mine(paths: list[str], store: str | None, args: argparse.Namespace) -> Study:
     from functools import partial
 
-    from flakymine.mining.entry import mine
+    from flakymine.pipeline.entry import mine
 
     run = partial(
         mine,

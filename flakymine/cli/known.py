@@ -58,7 +58,7 @@ def _failure(args: argparse.Namespace) -> str:
 
 def _names_a_log(text: str) -> bool:
     """That a file exists is not enough: in a checkout, a test's name is often a file's too."""
-    from flakymine.labelling.test_names import find_tests
+    from flakymine.testnames import find_tests
 
     path = Path(text)
     if "\n" in text or "://" in text or len(text.encode(errors="replace")) > _LONGEST_NAME:

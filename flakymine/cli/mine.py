@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from flakymine.cli.inputs import add_input_arguments, open_study
 from flakymine.cli.output import format_table, plain
-from flakymine.plurals import counted
+from flakymine.core.plurals import counted
 
 if TYPE_CHECKING:
     import pandas as pd

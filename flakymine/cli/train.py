@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from flakymine.cli.output import plain
-from flakymine.errors import FlakymineError
+from flakymine.core.errors import FlakymineError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from flakymine.labelling.training import retrain, train
+    from flakymine.learning.training import retrain, train
 
     if args.labels:
         path = train(args.labels, *args.archives, output=args.output)

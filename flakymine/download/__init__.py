@@ -5,13 +5,13 @@ from __future__ import annotations
 from contextlib import closing
 from os import PathLike
 
-from flakymine.arguments import checked_path
+from flakymine.core.arguments import checked_path
+from flakymine.core.errors import FlakymineError
+from flakymine.core.periods import When
 from flakymine.download.client import Client, DownloadError
 from flakymine.download.job import Download, Job
 from flakymine.download.sources import narrowed, parse_source
 from flakymine.download.times import Span
-from flakymine.errors import FlakymineError
-from flakymine.periods import When
 
 __all__ = ["Download", "fetch"]
 

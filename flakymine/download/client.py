@@ -15,8 +15,8 @@ import msgspec
 import requests
 
 from flakymine import __version__
+from flakymine.core.errors import FlakymineError
 from flakymine.download.times import mail_seconds
-from flakymine.errors import FlakymineError
 
 T = TypeVar("T")
 Params = Mapping[str, str | int]

@@ -13,11 +13,11 @@ from urllib.parse import quote
 
 import msgspec
 
+from flakymine.core.records import is_jira_key
 from flakymine.download.changes import Coverage, Page, walk_changes
 from flakymine.download.client import Answer, Params, Refused
 from flakymine.download.job import Job
 from flakymine.download.shelf import Shelf
-from flakymine.records import is_jira_key
 
 DEFAULT_SERVER = "https://issues.apache.org/jira"
 PROJECT_KEY = re.compile(r"[A-Z][A-Z0-9_]+")

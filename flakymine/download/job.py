@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
+from flakymine.core.plurals import counted
+from flakymine.core.progress import progress_bar
 from flakymine.download.client import Client, origin
 from flakymine.download.shelf import S, Shelf, safe_name
 from flakymine.download.times import Span
-from flakymine.plurals import counted
-from flakymine.progress import progress_bar
 
 T = TypeVar("T")
 

@@ -15,11 +15,11 @@ import msgspec
 from bs4 import BeautifulSoup
 from protego import Protego
 
+from flakymine.core.errors import FlakymineError
 from flakymine.download.client import USER_AGENT, Client, DownloadError, Refused, origin, shown
 from flakymine.download.job import Job
 from flakymine.download.shelf import Shelf
 from flakymine.download.times import mail_seconds
-from flakymine.errors import FlakymineError
 
 DEFAULT_SERVER = "https://www.mail-archive.com"
 POLITE_SECONDS = 2.0

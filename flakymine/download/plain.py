@@ -11,12 +11,12 @@ from urllib.parse import unquote, urlsplit
 import msgspec
 from requests import Response
 
+from flakymine.core.errors import FlakymineError
+from flakymine.core.progress import progress_bar
+from flakymine.core.records import digest
 from flakymine.download.client import Refused, Unavailable, chunks, shown
 from flakymine.download.job import Job
 from flakymine.download.shelf import Shelf, write_through
-from flakymine.errors import FlakymineError
-from flakymine.progress import progress_bar
-from flakymine.records import digest
 
 _ARCHIVE_NAME = re.compile(r"\.(mbox|eml|jsonl?|gz|tgz|bz2|xz|zst|zip|tar)$", re.IGNORECASE)
 _WEB_PAGE = re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE)

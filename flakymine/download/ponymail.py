@@ -7,6 +7,7 @@ from typing import Annotated
 
 import msgspec
 
+from flakymine.core.errors import FlakymineError
 from flakymine.download.client import (
     Answer,
     DownloadError,
@@ -19,7 +20,6 @@ from flakymine.download.client import (
 from flakymine.download.job import Job
 from flakymine.download.shelf import Shelf, write_through
 from flakymine.download.times import Span, iso
-from flakymine.errors import FlakymineError
 
 DEFAULT_SERVER = "https://lists.apache.org"
 

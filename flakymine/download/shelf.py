@@ -14,8 +14,8 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
-from flakymine.errors import FlakymineError
-from flakymine.records import digest
+from flakymine.core.errors import FlakymineError
+from flakymine.core.records import digest
 
 S = TypeVar("S", bound=msgspec.Struct)
 

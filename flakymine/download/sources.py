@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from urllib.parse import SplitResult, parse_qs, unquote, urlencode, urlsplit
 
+from flakymine.core.errors import FlakymineError
+from flakymine.core.records import is_jira_key
 from flakymine.download import github, jira, mail_archive, ponymail
 from flakymine.download.client import origin
 from flakymine.download.github import GitHubRepository
@@ -14,8 +16,6 @@ from flakymine.download.jira import JiraQuery
 from flakymine.download.mail_archive import MailArchiveList
 from flakymine.download.plain import PlainFile
 from flakymine.download.ponymail import PonyMailList
-from flakymine.errors import FlakymineError
-from flakymine.records import is_jira_key
 
 Source = PonyMailList | GitHubRepository | MailArchiveList | JiraQuery | PlainFile
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from flakymine.periods import LATEST, Period, When
+from flakymine.core.periods import LATEST, Period, When
 
 
 @dataclass(frozen=True, slots=True)

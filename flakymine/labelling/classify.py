@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from flakymine.config import Config, ConfigSource, Rule, load_config
-from flakymine.errors import FlakymineError
+from flakymine.core.config import Config, ConfigSource, Rule, load_config
+from flakymine.core.errors import FlakymineError
+from flakymine.core.records import Action, Label, Message, ThreadKind
+from flakymine.extract.facts import Note, extract_facts
 from flakymine.labelling.findings import Finding
-from flakymine.labelling.signals import Note, extract_signals
 from flakymine.labelling.threads import Thread
-from flakymine.records import Action, Label, Message, ThreadKind
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ def classify_messages(
 ) -> list[Classification]:
     """Label each message alone, scoring them all in one batch."""
     results = []
-    for message, signals in zip(messages, extract_signals(messages, config, rules), strict=True):
-        note = Note(message.id, message, signals)
+    for message, facts in zip(messages, extract_facts(messages, config, rules), strict=True):
+        note = Note(message.id, message, facts)
         thread = Thread([note], config)
         [findings] = thread.findings()
         labels = [finding.label for finding in findings]

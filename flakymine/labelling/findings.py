@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from flakymine.records import Label
+from flakymine.core.records import Label
 
 Aim = Literal["report", "fix", "skip", "unskip"]
 """What a thread is for, where it is about a flaky test."""

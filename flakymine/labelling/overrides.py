@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from flakymine.config import Config, Correction, Rule
-from flakymine.errors import FlakymineError
+from flakymine.core.config import Config, Correction, Rule
+from flakymine.core.errors import FlakymineError
+from flakymine.core.records import LABELS, Label, Message
 from flakymine.labelling.findings import Finding, Reason
-from flakymine.records import LABELS, Label, Message
 
 CORRECTED = Reason("correction", "set in the configuration", 1.0)
 

@@ -5,30 +5,30 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from flakymine.config import Config, Rule
-from flakymine.labelling.bots import is_from_bot
-from flakymine.labelling.gate import glance
-from flakymine.labelling.overrides import apply_rules, corrections_of
-from flakymine.labelling.prospects import (
+from flakymine.core.config import Config, Rule
+from flakymine.core.records import Message
+from flakymine.extract.bots import is_from_bot
+from flakymine.extract.facts import (
+    Note,
+    extract_facts,
+    read_body,
+    read_rerun,
+    rerun_of_commit,
+)
+from flakymine.extract.gate import glance
+from flakymine.extract.prospects import (
     has_suggestive_title,
     is_promising,
     may_tell_of_rerun,
     passes_screening,
 )
-from flakymine.labelling.references import Link, find_links, localised, text_links
-from flakymine.labelling.reruns import may_rerun
+from flakymine.extract.references import Link, find_links, localised, text_links
+from flakymine.extract.reruns import may_rerun
+from flakymine.extract.runs import pull_request_of
+from flakymine.extract.text import Text
+from flakymine.labelling.overrides import apply_rules, corrections_of
 from flakymine.labelling.rules.shared import flaky_label
-from flakymine.labelling.runs import pull_request_of
-from flakymine.labelling.signals import (
-    Note,
-    extract_signals,
-    read_body,
-    read_rerun,
-    rerun_of_commit,
-)
-from flakymine.labelling.text import Text
 from flakymine.labelling.threads import Thread
-from flakymine.records import Message
 
 NOTHING, RERUNS, FLAKINESS = 0, 1, 2
 
@@ -79,8 +79,8 @@ def _bears_by_its_heading(message: Message, config: Config, rules: Sequence[Rule
 
 def _read_alone(message: Message, config: Config) -> tuple[bool, bool]:
     """Whether the message earns a label for flakiness with no thread, and one for a re-run."""
-    [signals] = extract_signals([message], config, ())
-    thread = Thread([Note("", message, signals)], config)
+    [facts] = extract_facts([message], config, ())
+    thread = Thread([Note("", message, facts)], config)
     labels = {finding.label for finding in thread.findings()[0]}
     return bool(thread.aims or labels - {"ci_retrigger"}), "ci_retrigger" in labels
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from flakymine.config import Config, Correction
+from flakymine.core.config import Config, Correction
+from flakymine.core.records import LABELS, Label
+from flakymine.extract.facts import Facts, Note
+from flakymine.extract.prospects import TITLED_ACTIONS
 from flakymine.labelling.findings import LANDED, PROPOSED, Aim, Aims, Finding, Reason
 from flakymine.labelling.overrides import allows, corrections_of, demanded
-from flakymine.labelling.prospects import TITLED_ACTIONS
 from flakymine.labelling.rules import comments
 from flakymine.labelling.rules.changes import find_change_aims, find_landings
 from flakymine.labelling.rules.reports import find_report
 from flakymine.labelling.rules.shared import by_model
-from flakymine.labelling.signals import Note, Signals
-from flakymine.labelling.test_names import Mention, parse_name
-from flakymine.records import LABELS, Label
+from flakymine.testnames import Mention, parse_name
 
 _AIM_OF: dict[Label, Aim] = {label: aim for aim, label in LANDED.items()}
 _AIM_OF["fix_proposed"] = "fix"
@@ -29,7 +29,7 @@ class Thread:
         self.is_change = _is_change(notes)
         """It is a pull request or a commit, as against an issue or a conversation."""
         self.descriptions = [note for note in notes if self.is_described_by(note)]
-        self.heading = _heading(self.descriptions) or Signals(notes[0].signals.title)
+        self.heading = _heading(self.descriptions) or Facts(notes[0].facts.title)
         """The description that tells most, or else only the title that all messages repeat."""
         self.title = self.heading.title
         self.landings = find_landings(notes) if self.is_change else []
@@ -60,14 +60,14 @@ class Thread:
         """The tests that a message is about, after any correction."""
         correction = self.correction(note)
         if correction is None or correction.tests is None:
-            return note.signals.tests
+            return note.facts.tests
         parsed = ((parse_name(spelling), spelling) for spelling in correction.tests)
         return tuple(Mention(test, text) for test, text in parsed if test)
 
     def named_tests(self, note: Note, findings: Sequence[Finding]) -> tuple[str, ...]:
         """The innermost names of the tests that a message itself calls flaky, fixed or skipped."""
         is_aside = note.message.action == "opened" and not self.aims
-        if is_aside and not note.signals.blames_tests:
+        if is_aside and not note.facts.blames_tests:
             return ()
         if all(finding.label == "ci_retrigger" for finding in findings):
             return ()
@@ -82,18 +82,18 @@ class Thread:
         for note, rerun in zip(self.notes, self._reruns(), strict=True):
             found = [*(self._landing(note) if note.id in landed else ())]
             found += (*self._text(note, follows_patch=follows_patch), *rerun)
-            follows_patch |= _offers_patch(note.signals)
+            follows_patch |= _offers_patch(note.facts)
             if note.id in withdrawn:
                 found = [finding for finding in found if finding.label != "fix_merged"]
             correction = self.correction(note)
-            found = [*demanded(correction), *note.signals.by_user_rules, *found]
+            found = [*demanded(correction), *note.facts.by_user_rules, *found]
             first = {one.label: one for one in reversed(found) if allows(correction, one.label)}
             result.append([first[label] for label in LABELS if label in first])
         return result
 
     def _own_aims(self) -> Aims:
         if self.is_change:
-            described = [note.signals for note in self.descriptions] or [self.heading]
+            described = [note.facts for note in self.descriptions] or [self.heading]
             return find_change_aims(described, self.notes, self.config)
         reason = find_report(self.heading, self.notes, self.config)
         return {"report": reason} if reason else {}
@@ -105,7 +105,7 @@ class Thread:
         self._ruled_out |= {aim for aim, label in labels.items() if not allows(correction, label)}
         self.aims = {aim: why for aim, why in self.aims.items() if aim not in self._ruled_out}
         for label, rule, evidence, confidence in (
-            *note.signals.by_user_rules,
+            *note.facts.by_user_rules,
             *demanded(correction),
         ):
             is_report = label == "flaky_report" and "skip" not in self.aims
@@ -114,7 +114,7 @@ class Thread:
                 self.aims.setdefault(aim, Reason(rule, evidence, confidence))
 
     def _landing(self, note: Note) -> Iterator[Finding]:
-        cue = None if self.is_described_by(note) else note.signals.cues.get("landed")
+        cue = None if self.is_described_by(note) else note.facts.cues.get("landed")
         for aim, reason in self.aims.items():
             if aim in LANDED:
                 said = cue and Reason("says_landed", cue.words, min(reason.confidence, 0.85))
@@ -122,17 +122,17 @@ class Thread:
 
     def _text(self, note: Note, *, follows_patch: bool) -> Iterator[Finding]:
         if note.message.action == "opened":
-            yield from self._opening(note.signals)
+            yield from self._opening(note.facts)
         elif note.message.action in TITLED_ACTIONS:
             return
         elif self.config.method == "model":
             labels: dict[Aim, Label] = {"report": "flaky_report", **LANDED}
-            scored = ((by_model(note.signals, aim), aim) for aim in labels)
+            scored = ((by_model(note.facts, aim), aim) for aim in labels)
             yield from (reason.gives(labels[aim]) for reason, aim in scored if reason)
         else:
-            yield from self._comment(note.signals, follows_patch=follows_patch)
+            yield from self._comment(note.facts, follows_patch=follows_patch)
 
-    def _opening(self, opening: Signals) -> Iterator[Finding]:
+    def _opening(self, opening: Facts) -> Iterator[Finding]:
         yield from (why.gives(PROPOSED[aim]) for aim, why in self.aims.items() if aim in PROPOSED)
         if self.is_report and self.title.disables:
             yield Finding("test_disabled", "title.disabled_by_issue", "DISABLED", 0.9)
@@ -146,7 +146,7 @@ class Thread:
         if is_other_change and (reason := comments.aside(opening)):
             yield reason.gives("flaky_report")
 
-    def _comment(self, comment: Signals, *, follows_patch: bool) -> Iterator[Finding]:
+    def _comment(self, comment: Facts, *, follows_patch: bool) -> Iterator[Finding]:
         claims: list[Finding] = []
         if self.is_report:
             claims += comments.claims_under_report(comment)
@@ -169,12 +169,12 @@ class Thread:
         used: set[str] = set()
         for note in self.notes:
             reason = None
-            if self.config.method != "model" and (rerun := note.signals.rerun):
+            if self.config.method != "model" and (rerun := note.facts.rerun):
                 if not rerun.needs_earlier or rerun.rule in used:
                     reason = Reason(rerun.rule, rerun.evidence, rerun.confidence)
                 used.add(rerun.rule)
             else:
-                reason = by_model(note.signals, "rerun")
+                reason = by_model(note.facts, "rerun")
             yield [reason.gives("ci_retrigger")] if reason else []
 
 
@@ -186,17 +186,17 @@ def _is_change(notes: Sequence[Note]) -> bool:
     return first.thread_kind == "pull" or only_lands
 
 
-def _offers_patch(signals: Signals) -> bool:
-    return "patch" in signals.cues or any(link.sense == "may_fix" for link in signals.links)
+def _offers_patch(facts: Facts) -> bool:
+    return "patch" in facts.cues or any(link.sense == "may_fix" for link in facts.links)
 
 
-def _heading(descriptions: Sequence[Note]) -> Signals | None:
+def _heading(descriptions: Sequence[Note]) -> Facts | None:
     """The opening post. Of the commits that one merge brought in, one that speaks of a flake."""
 
     def rank(note: Note) -> tuple[bool, bool]:
-        return note.message.action != "opened", not note.signals.title.flaky
+        return note.message.action != "opened", not note.facts.title.flaky
 
-    return min(descriptions, key=rank).signals if descriptions else None
+    return min(descriptions, key=rank).facts if descriptions else None
 
 
 def _withdrawn_claims(notes: Sequence[Note]) -> set[str]:
@@ -205,7 +205,7 @@ def _withdrawn_claims(notes: Sequence[Note]) -> set[str]:
     withdrawn = set()
     for note in notes:
         earlier = last_by_author.get(note.message.author)
-        if earlier and "withdrawn" in note.signals.cues and "fixed" in earlier.signals.cues:
+        if earlier and "withdrawn" in note.facts.cues and "fixed" in earlier.facts.cues:
             withdrawn.add(earlier.id)
         last_by_author[note.message.author] = note
     return withdrawn

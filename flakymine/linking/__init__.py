@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flakymine.config import Config
-from flakymine.labelling.signals import Note
+from flakymine.core.config import Config
+from flakymine.core.incidents import Event, FlakyTest, Incident
+from flakymine.core.records import LABELS, Label
+from flakymine.extract.facts import Note
 from flakymine.linking.bonds import find_bonds
 from flakymine.linking.cases import Case, Index
 from flakymine.linking.episodes import Episode
@@ -17,7 +19,6 @@ from flakymine.linking.passing import Passing, label_citations, passing_steps
 from flakymine.linking.results import chain_recurrences, make_event, make_incident, make_tests
 from flakymine.linking.steps import steps_of
 from flakymine.linking.subjects import Names, share_subjects
-from flakymine.records import LABELS, Event, FlakyTest, Incident, Label
 
 __all__ = ["Linked", "link"]
 
@@ -101,7 +102,7 @@ def _test_names(cases: Sequence[Case]) -> dict[str, tuple[str, ...]]:
         marked = [skip for tests in case.marked.values() for skip, _ in tests.values()]
         for note, findings in zip(case.notes, case.found, strict=True):
             own = case.named_tests(note, findings)
-            if note.signals.skips and findings:
+            if note.facts.skips and findings:
                 fixed = own if "fix" in case.aims else ()
                 own = tuple(dict.fromkeys((*fixed, *(skip.test.test.name for skip in marked))))
             if own:

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
-from flakymine.labelling.cues import CueName
+from flakymine.core.records import is_jira_key
+from flakymine.extract.cues import CueName
+from flakymine.extract.facts import Note
+from flakymine.extract.references import Link
 from flakymine.labelling.findings import Aim, Reason
-from flakymine.labelling.references import Link
 from flakymine.labelling.rules.changes import intended_aim
 from flakymine.labelling.rules.reports import LONE_CI_FAILURE
 from flakymine.labelling.rules.shared import TERSE_CHARS
-from flakymine.labelling.signals import Note
 from flakymine.linking.cases import Case, Citation, Index, Place, is_dated
 from flakymine.linking.repeats import credit_earlier_fixes, find_repeats, find_successors
 from flakymine.linking.rows import rows_of
-from flakymine.records import is_jira_key
 
 BondKind = Literal["resolves", "duplicates", "repeats", "cites", "mentions"]
 
@@ -70,7 +70,7 @@ def find_bonds(index: Index) -> list[Bond]:
         Bond("cites" if source.is_described_by(note) else "mentions", source, target)
         for source, note, link, target in citations
         if isinstance(target, Case) and source.aims and target.aims
-        if link.sense != "hit" and not note.signals.is_bot
+        if link.sense != "hit" and not note.facts.is_bot
     )
     return list(dict.fromkeys(bonds))
 
@@ -92,7 +92,7 @@ def _resolutions(citations: list[Citation]) -> Iterator[_Resolution]:
 
 
 def _names_fix(report: Case, note: Note, link: Link) -> bool:
-    cues = note.signals.cues
+    cues = note.facts.cues
     if report.is_change:
         return False
     if link.sense == "fixed_by":
@@ -156,15 +156,15 @@ def _toggled_by_word(citations: list[Citation]) -> Iterator[Bond]:
     """A report's "Disabled in #12" tells what a change with a silent title did."""
     toggles: dict[CueName, Aim] = {"skipped": "skip", "unskipped": "unskip"}
     for report, note, _, change in citations:
-        signals = note.signals
-        is_plain = len(signals.links) == 1 and signals.prose_chars < TERSE_CHARS
+        facts = note.facts
+        is_plain = len(facts.links) == 1 and facts.prose_chars < TERSE_CHARS
         if not (is_plain and report.is_report and isinstance(change, Case) and change.landings):
             continue
         if change.aims or change.skips or change.times[0] < report.times[0]:
             continue
         for name, aim in toggles.items():
-            if name in signals.cues and "fixed" not in signals.cues:
-                change.adopt(aim, Reason("named_by_report", signals.cues[name].words, 0.8))
+            if name in facts.cues and "fixed" not in facts.cues:
+                change.adopt(aim, Reason("named_by_report", facts.cues[name].words, 0.8))
                 change.credited_tests += report.tests_of(note)
                 yield Bond("resolves", change, report)
 
@@ -215,9 +215,9 @@ def _judge_by_change(report: Case, change: Case) -> None:
     said = change.aims.get("fix") or change.aims.get("skip")
     doubted = "report" in report.aims and report.aims["report"].rule == LONE_CI_FAILURE
     is_of_test = report.title.tests or (
-        report.title.failure and any(n.signals.tests for n in report.descriptions)
+        report.title.failure and any(n.facts.tests for n in report.descriptions)
     )
-    in_ci = any(note.signals.run_urls for note in report.descriptions)
+    in_ci = any(note.facts.run_urls for note in report.descriptions)
     if said and (
         doubted
         or (is_of_test and not report.title.is_steady and (in_ci or said.confidence >= _SURE))
@@ -226,7 +226,7 @@ def _judge_by_change(report: Case, change: Case) -> None:
             del report.aims["report"]
         report.adopt("report", Reason("fixed_as_flaky", said.evidence, 0.75))
     elif doubted and any(
-        {"steady", "breakage"} & note.signals.cues.keys() for note in change.descriptions
+        {"steady", "breakage"} & note.facts.cues.keys() for note in change.descriptions
     ):
         del report.aims["report"]
 
@@ -270,7 +270,7 @@ def _duplicates(citations: list[Citation]) -> Iterator[Bond]:
             if case.title.is_suggestive or case.title.failure:
                 case.adopt(
                     "report",
-                    Reason("duplicate_of_report", note.signals.excerpt or link.thread, 0.75),
+                    Reason("duplicate_of_report", note.facts.excerpt or link.thread, 0.75),
                 )
         if all(case.is_report for case in pair):
             copy = source if link.sense == "duplicates" else target
@@ -286,7 +286,7 @@ def _duplicates(citations: list[Citation]) -> Iterator[Bond]:
 def _closed_after_merge(citations: list[Citation], resolved: set[Case | Place]) -> Iterator[Bond]:
     """Reports that point to a change, or the reverse, and were closed once it had landed."""
     for source, note, link, target in citations:
-        if not isinstance(target, Case) or link.sense == "hit" or note.signals.is_bot:
+        if not isinstance(target, Case) or link.sense == "hit" or note.facts.is_bot:
             continue
         report, change = (target, source) if source.is_change else (source, target)
         if (
@@ -300,7 +300,7 @@ def _closed_after_merge(citations: list[Citation], resolved: set[Case | Place]) 
         if closed is None or not report.times[0] < change.landed_at <= closed:
             continue
         is_offered = link.sense in ("may_fix", "closes") or (
-            link.sense == "fixed_by" and not ("fixed" in note.signals.cues and source is report)
+            link.sense == "fixed_by" and not ("fixed" in note.facts.cues and source is report)
         )
         is_fitting = source is report or change.is_described_by(note)
         patience = _CLOSED_BY_MERGE if change.title.about_tests else _BY_HAND

@@ -8,15 +8,15 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from flakymine.config import Config
+from flakymine.core.config import Config
+from flakymine.core.records import Label, is_jira_key, thread_key
+from flakymine.extract.facts import Note, Skip
+from flakymine.extract.references import Link
 from flakymine.labelling.findings import LANDED, Aim, Finding, Reason
-from flakymine.labelling.references import Link
-from flakymine.labelling.signals import Note, Skip
-from flakymine.labelling.test_names import Mention, TestName
 from flakymine.labelling.threads import Thread
 from flakymine.linking.deeds import deeds_by_test, real_aims
-from flakymine.linking.identity import Identity
-from flakymine.records import Label, is_jira_key, thread_key
+from flakymine.testnames import Mention, TestName
+from flakymine.testnames.identity import Identity
 
 _SHORT_HASH = 7
 _RESOLVED = ("fixed", "done", "resolved", "implemented", "delivered")
@@ -112,7 +112,7 @@ class Case(Thread):
             skip: position
             for position, note in enumerate(self.notes)
             if note.id in landed
-            for skip in note.signals.skips
+            for skip in note.facts.skips
         }
 
     @cached_property
@@ -121,14 +121,14 @@ class Case(Thread):
             return False
         if self.title.is_umbrella:
             return sum(len(self.tests_of(note)) for note in self.descriptions) != 1
-        return any(note.signals.lists_tests and not self.title.tests for note in self.descriptions)
+        return any(note.facts.lists_tests and not self.title.tests for note in self.descriptions)
 
     @cached_property
     def is_backport(self) -> bool:
         branches = {note.message.on_default_branch for note in self.landings}
         if self.title.is_backport or True in branches:
             return self.title.is_backport
-        links = (link for note in self.descriptions for link in note.signals.links)
+        links = (link for note in self.descriptions for link in note.facts.links)
         is_picked = self.is_change and any(one.sense == "backports" and one.thread for one in links)
         return is_picked or False in branches
 
@@ -179,7 +179,7 @@ class Case(Thread):
     @cached_property
     def causes(self) -> dict[str, float]:
         """The strongest sign of each cause in its messages."""
-        return dict(sorted(note.signals.cause for note in self.notes if note.signals.cause))
+        return dict(sorted(note.facts.cause for note in self.notes if note.facts.cause))
 
     def label(self) -> None:
         """Label the messages by the aims that are known by now."""
@@ -191,7 +191,7 @@ class Case(Thread):
 
     def is_on_old_branch(self, position: int) -> bool:
         """Whether a sighting, or the answer to it, says that its code lacked the fix."""
-        sighting, *answers = (note.signals for note in self.notes[position : position + 2])
+        sighting, *answers = (note.facts for note in self.notes[position : position + 2])
         return "old_branch" in sighting.cues or any(
             "old_branch" in answer.cues and not answer.shows_ci for answer in answers
         )
@@ -235,7 +235,7 @@ class Index:
             Citation(case, note, link, target)
             for case in self.cases
             for note in case.notes
-            for link in note.signals.links
+            for link in note.facts.links
             if (target := self.find(case, link)) is not case
         ]
 
@@ -276,5 +276,5 @@ def _marks(note: Note) -> list[object]:
     message = note.message
     marks: list[object] = [message.commit] if message.commit else []
     if message.created_at and message.title:
-        marks.append((message.repo, note.signals.title.core, message.created_at.date()))
+        marks.append((message.repo, note.facts.title.core, message.created_at.date()))
     return marks

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from flakymine.extract.facts import Facts
+from flakymine.extract.sentences import MAX_SENTENCE_CHARS
+from flakymine.extract.titles import read_title
 from flakymine.labelling.findings import Aim
-from flakymine.labelling.sentences import MAX_SENTENCE_CHARS
-from flakymine.labelling.signals import Signals
-from flakymine.labelling.titles import read_title
 
 _CLAUSE_END = re.compile(r"[,;] (?:and )?| (?:and|but|&|\+) ")
 
@@ -27,7 +27,7 @@ def deeds_by_test(title: str | None) -> dict[str, Aim]:
     return deeds if len(set(deeds.values())) > 1 else {}
 
 
-def real_aims(aim: Aim, heading: Signals, *, has_diff: bool) -> tuple[Aim, ...]:
+def real_aims(aim: Aim, heading: Facts, *, has_diff: bool) -> tuple[Aim, ...]:
     """A "fix" may be described as no more than a skip, and an un-skip may mend the test too."""
     title = heading.title
     if aim == "fix" and heading.remedy == "skip" and not (has_diff or title.also_fixes):

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
+from flakymine.core.records import Status, is_jira_key
 from flakymine.labelling.findings import Finding
 from flakymine.linking.cases import Case, Place, is_dated
 from flakymine.linking.steps import Act, Step
-from flakymine.records import Status, is_jira_key
 
 # Builds begun before a fix still report the flake for a while.
 GRACE = timedelta(days=2)
@@ -81,7 +81,7 @@ class Episode:
             return _later_than(step.time, self.ended_by.time, _FOLLOW_UP)
         if is_new_case:
             return not step.case.is_settled
-        cues = step.note.signals.cues
+        cues = step.note.facts.cues
         insists = "again" in cues and any(
             word in cues["again"].words.lower() for word in ("still", "back")
         )
@@ -144,7 +144,7 @@ class Episode:
 
     def _is_denied(self) -> bool:
         """Whether it was said outright to be no flake, which mending it does not change."""
-        cues = self.ended_by.note.signals.cues if self.ended_by else {}
+        cues = self.ended_by.note.facts.cues if self.ended_by else {}
         return self.status == "not_flaky" and "no_longer" in cues
 
     def _on_skip(self, step: Step) -> None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
+from flakymine.extract.facts import Skip
+from flakymine.extract.intents import Intent
 from flakymine.labelling.findings import LANDED, Aim, Reason
-from flakymine.labelling.intents import Intent
 from flakymine.labelling.rules.changes import intended_aim
-from flakymine.labelling.signals import Skip
 from flakymine.linking.bonds import Bond
 from flakymine.linking.cases import Case, is_dated
 from flakymine.linking.subjects import Names, own_mentions, related

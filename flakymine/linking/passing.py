@@ -8,14 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from flakymine.core.records import Label
+from flakymine.extract.references import Link
 from flakymine.labelling.findings import Finding
 from flakymine.labelling.overrides import allows
-from flakymine.labelling.references import Link
 from flakymine.linking.cases import Case, Index, Subject, is_dated
 from flakymine.linking.episodes import Episode
 from flakymine.linking.steps import Step
 from flakymine.linking.subjects import Names, related
-from flakymine.records import Label
 
 # How long after a sighting a re-run of the same pull request is put down to it.
 _SAME_FAILURE = timedelta(days=1)
@@ -30,19 +30,15 @@ def label_citations(case: Case, index: Index) -> None:
     if case.aims or case.config.method == "model":
         return
     for note, findings in zip(case.notes, case.found, strict=True):
-        cues = note.signals.cues
+        cues = note.facts.cues
         blames = (
             "failure" in cues or ("again" in cues and case.is_change)
         ) and "steady" not in cues
-        if (
-            not blames
-            or note.signals.is_bot
-            or note.message.action not in ("commented", "reviewed")
-        ):
+        if not blames or note.facts.is_bot or note.message.action not in ("commented", "reviewed"):
             continue
         if any(finding.label != "ci_retrigger" for finding in findings) or "analysis" in cues:
             continue
-        report = next(_cited_reports(case, note.signals.links, index), None)
+        report = next(_cited_reports(case, note.facts.links, index), None)
         if report and allows(case.correction(note), "flaky_report"):
             findings.insert(
                 0, Finding("flaky_report", "cites_report", f"cites {report.place.name}", 0.7)
@@ -133,14 +129,14 @@ class Passing:
 
     def _note_hits(self, step: Step, episode: Episode) -> None:
         if step.act == "report":
-            for thread in step.note.signals.hit_threads:
+            for thread in step.note.facts.hit_threads:
                 hit = self._index.find(step.case, Link("hit", thread))
                 if isinstance(hit, Case) and not hit.aims:
                     self._sightings[hit].append((step.time, episode))
 
     def _by_citation(self, step: Step) -> Iterator[tuple[Episode, str]]:
         named = self._names.subjects(step.case, step.case.tests_of(step.note))
-        reports = list(_cited_reports(step.case, step.note.signals.links, self._index))
+        reports = list(_cited_reports(step.case, step.note.facts.links, self._index))
         for report in reports:
             tests: list[str | None] = [*related(report.subjects, named)]
             if not tests and not report.is_umbrella and not (named and report.subjects):
@@ -195,12 +191,12 @@ class Passing:
 
 def _may_start(step: Step) -> bool:
     """Whether a remark is plain enough about its tests to be all that is known of an incident."""
-    finding, signals = step.finding, step.note.signals
-    if finding is None or finding.label != "flaky_report" or "old_branch" in signals.cues:
+    finding, facts = step.finding, step.note.facts
+    if finding is None or finding.label != "flaky_report" or "old_branch" in facts.cues:
         return False
     is_users = finding.confidence == 1
-    is_plain = signals.blames_tests and finding.rule != "seen_again"
-    return is_users or (is_plain and len(signals.tests) <= _MOST_TESTS_OF_A_REMARK)
+    is_plain = facts.blames_tests and finding.rule != "seen_again"
+    return is_users or (is_plain and len(facts.tests) <= _MOST_TESTS_OF_A_REMARK)
 
 
 def passing_steps(case: Case, placed: set[tuple[str, Label]]) -> Iterator[Step]:
@@ -211,7 +207,7 @@ def passing_steps(case: Case, placed: set[tuple[str, Label]]) -> Iterator[Step]:
     for position, (note, findings) in enumerate(zip(case.notes, case.found, strict=True)):
         for finding in findings:
             if finding.label == "ci_retrigger":
-                rerun = note.signals.rerun
+                rerun = note.facts.rerun
                 is_started = position in started or bool(rerun and rerun.started)
                 jobs = (rerun.jobs if rerun else ()) or started.get(position, ())
                 yield Step(
@@ -232,8 +228,8 @@ def _acknowledged(case: Case) -> dict[int, tuple[str, ...]]:
     paired = {}
     waiting: list[int] = []
     for position, note in enumerate(case.notes):
-        if note.signals.rerun:
+        if note.facts.rerun:
             waiting.append(position)
-        elif note.signals.acknowledged_jobs is not None and waiting:
-            paired[waiting.pop()] = note.signals.acknowledged_jobs
+        elif note.facts.acknowledged_jobs is not None and waiting:
+            paired[waiting.pop()] = note.facts.acknowledged_jobs
     return paired

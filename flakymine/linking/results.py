@@ -6,15 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 
-from flakymine.config import Correction
+from flakymine.core.config import Correction
+from flakymine.core.incidents import Event, FlakyTest, Incident
+from flakymine.core.records import digest
+from flakymine.extract.remedies import REAL_FIX, find_remedy
+from flakymine.extract.runs import run_of
 from flakymine.labelling.findings import Finding
-from flakymine.labelling.remedies import REAL_FIX, find_remedy
-from flakymine.labelling.runs import run_of
-from flakymine.labelling.test_names import Mention
 from flakymine.linking.cases import Case, Place, Subject
 from flakymine.linking.episodes import Episode
 from flakymine.linking.steps import Step
-from flakymine.records import Event, FlakyTest, Incident, digest
+from flakymine.testnames import Mention
 
 # Whoever mends a test knows its cause better than whoever reports it.
 _WEIGHT_OF_FIX = 1.2
@@ -41,12 +42,12 @@ def incident_id(episode: Episode) -> str:
 def make_event(
     step: Step, finding: Finding, episode: Episode | None, subject: Subject | None
 ) -> Event:
-    note, signals = step.note, step.note.signals
+    note, facts = step.note, step.note.facts
     message = note.message
     owner = incident_id(episode) if episode else None
     is_reverted = episode is not None and step.act == "fix" and step in episode.reverted
     is_report = finding.label == "flaky_report"
-    hits = signals.hit_threads if is_report else ()
+    hits = facts.hit_threads if is_report else ()
     if is_report and step.case.is_change and not step.case.aims and message.thread:
         hits = (message.thread, *hits)
     return Event(
@@ -66,13 +67,13 @@ def make_event(
         rule=finding.rule,
         evidence=finding.evidence,
         jobs=step.jobs,
-        run_urls=signals.run_urls if is_report or finding.label == "ci_retrigger" else (),
+        run_urls=facts.run_urls if is_report or finding.label == "ci_retrigger" else (),
         hit_threads=hits,
         tied_by=step.tied_by if episode else None,
         detail="reverted" if is_reverted else step.detail,
         position=step.position,
         author=message.author,
-        is_bot=signals.is_bot,
+        is_bot=facts.is_bot,
     )
 
 
@@ -171,11 +172,11 @@ def _remedies_told(fix: Step) -> Iterator[str | None]:
     case = fix.case
     if case.is_change:
         # A skip that the diff does not show, or that is another test's, is not this fix.
-        told = (note.signals.remedy for note in case.descriptions or case.notes[:1])
+        told = (note.facts.remedy for note in case.descriptions or case.notes[:1])
         yield from (REAL_FIX if remedy == "skip" else remedy for remedy in told)
     else:
         # "Fixed by #12" does not say how, but a ticket's title can: "Raise the timeout of A".
-        said = fix.note.signals.remedy, find_remedy(fix.note.message.title or "", "")
+        said = fix.note.facts.remedy, find_remedy(fix.note.message.title or "", "")
         yield from (remedy for remedy in said if remedy not in (REAL_FIX, "skip"))
 
 

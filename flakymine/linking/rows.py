@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from flakymine.labelling.references import Link, localised, text_links
-from flakymine.labelling.test_names import Mention
+from flakymine.core.records import Status
+from flakymine.extract.references import Link, localised, text_links
 from flakymine.linking.cases import Case
-from flakymine.records import Status
+from flakymine.testnames import Mention
 
 _TICKED = re.compile(r"^\W*\[[xX]\]|~~\S.*~~|^[*#]+ -\S+-(?: |$)|\(/\)|✅|✔|:white_check_mark:")
 _UNTICKED = re.compile(r"\W*\[ ?\]")

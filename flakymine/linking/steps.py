@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
+from flakymine.core.records import Label, is_jira_key
+from flakymine.extract.facts import Note
 from flakymine.labelling.findings import LANDED, PROPOSED, Aim, Finding
-from flakymine.labelling.signals import Note
 from flakymine.linking.cases import Case, Index, Place, is_resolution
 from flakymine.linking.markers import tests_for
 from flakymine.linking.rows import Row, rows_of
 from flakymine.linking.subjects import Names, related
 from flakymine.linking.turns import has_faded, is_formality, is_reopened_for_revert, told_revert
-from flakymine.records import Label, is_jira_key
 
 Act = Literal[
     "report",
@@ -133,7 +133,7 @@ def _tests_proposed(case: Case, finding: Finding) -> Sequence[str | None]:
 
 def _directness(note: Note) -> tuple[bool, bool, bool]:
     action = note.message.action
-    return action == "committed", action == "merged", note.signals.title.flaky is not None
+    return action == "committed", action == "merged", note.facts.title.flaky is not None
 
 
 def _landing(case: Case, position: int) -> Iterator[Step]:
@@ -183,7 +183,7 @@ def _of_report(case: Case, index: Index, names: Names) -> Iterator[Step]:
 
 def _names_other_tests(note: Note) -> bool:
     """In "A is fixed. B is still flaky", the message's test is B."""
-    cues = note.signals.cues
+    cues = note.facts.cues
     return "flaky" in cues and cues.keys().isdisjoint(("fixed_flake", "skipped_flake"))
 
 
@@ -202,7 +202,7 @@ def _tests_meant(case: Case, note: Note, is_labelled: bool, names: Names) -> lis
     if case.is_umbrella and (case.subjects or named):
         case.subjects |= {} if shared else named
         return [*(shared or named)]
-    if not shared and named and case.subjects and "flaky" in note.signals.cues:
+    if not shared and named and case.subjects and "flaky" in note.facts.cues:
         return []
     return [*shared] or _all_tests(case)
 
@@ -215,7 +215,7 @@ def _told(case: Case, position: int, finding: Finding, index: Index) -> _Told:
     act = _ACTS[finding.label]
     if act in ("report", "propose") or case.notes[position].message.action == "opened":
         return act, finding, None
-    links = case.notes[position].signals.links
+    links = case.notes[position].facts.links
     claimed = [link for link in links if link.sense in ("fixed_by", "closed_by")]
     targets = [index.find(case, link) for link in claimed or links[:1]]
     changes = [target for target in targets if isinstance(target, Case) and target.is_change]
@@ -268,14 +268,14 @@ def _tracked(case: Case, position: int, index: Index) -> Iterator[_Told]:
     elif action == "closed":
         yield from _closing(case, position, index)
         yield "close", None, None
-    elif action != "opened" and "steady" in note.signals.cues and "again" not in note.signals.cues:
+    elif action != "opened" and "steady" in note.facts.cues and "again" not in note.facts.cues:
         yield "retract", None, None
 
 
 def _closing(case: Case, position: int, index: Index) -> Iterator[_Told]:
     """What the close of a report says was done, where no change in the input shows it."""
     note = case.notes[position]
-    closers = [index.find(case, link) for link in note.signals.links if link.sense == "closed_by"]
+    closers = [index.find(case, link) for link in note.facts.links if link.sense == "closed_by"]
     if not case.has_landed_change and all(isinstance(closer, Place) for closer in closers):
         absent = [closer for closer in closers if isinstance(closer, Place)]
         offered = _last_offer(case, position, index)
@@ -303,7 +303,7 @@ def _last_offer(case: Case, position: int, index: Index) -> Place | None:
     """The change, not in the input, that the last words before a close offer as the fix."""
     if position < 2 or case.is_duplicate:
         return None
-    last = case.notes[position - 1].signals
+    last = case.notes[position - 1].facts
     is_recent = case.times[position] - case.times[position - 1] <= _CLOSED_FOR_OFFER
     if not is_recent or last.prose_chars <= _BARE_LINK_CHARS or last.is_bot:
         return None

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from flakymine.config import Config
-from flakymine.labelling.test_names import Mention, TestName, innermost, may_be_class
+from flakymine.core.config import Config
 from flakymine.linking.bonds import Bond
 from flakymine.linking.cases import Case, Place, Subject
-from flakymine.linking.identity import Identity, contains, resolve_tests
+from flakymine.testnames import Mention, TestName, innermost, may_be_class
+from flakymine.testnames.identity import Identity, contains, resolve_tests
 
 
 class Names:

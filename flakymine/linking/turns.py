@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
+from flakymine.extract.facts import Facts, Note
 from flakymine.labelling.rules.shared import TERSE_CHARS
-from flakymine.labelling.signals import Note, Signals
 from flakymine.linking.cases import Case, is_dated
 
 _BESIDE = timedelta(days=1)
@@ -32,7 +32,7 @@ _CHANGE_REVERTED = re.compile(
 def has_faded(report: Case, position: int) -> bool:
     """Whether the report was closed because the flake, or the test, is no longer seen."""
     was_worked_on = any(
-        {"fixed", "landed", "patch"} & note.signals.cues.keys() for note in _round(report, position)
+        {"fixed", "landed", "patch"} & note.facts.cues.keys() for note in _round(report, position)
     )
     return not was_worked_on and any(
         _FADED.search(words) and not _CREDITS_A_CHANGE.search(words)
@@ -64,7 +64,7 @@ def told_revert(change: Case) -> int | None:
         note = change.notes[position]
         if note.id in landings:
             break
-        if _CHANGE_REVERTED.search(note.signals.excerpt.lower()):
+        if _CHANGE_REVERTED.search(note.facts.excerpt.lower()):
             return position
     return None
 
@@ -77,16 +77,16 @@ def _round(report: Case, position: int) -> Iterator[Note]:
         yield report.notes[earlier]
 
 
-def _beside(case: Case, position: int) -> Iterator[Signals]:
+def _beside(case: Case, position: int) -> Iterator[Facts]:
     for other in (position - 1, position + 1):
         is_comment = (
             0 <= other < len(case.notes) and case.notes[other].message.action == "commented"
         )
         if is_comment and abs(case.times[other] - case.times[position]) <= _BESIDE:
-            yield case.notes[other].signals
+            yield case.notes[other].facts
 
 
 def _words_beside(case: Case, position: int) -> Iterator[str]:
     """A longer comment may go on to say the opposite."""
     brief = (one for one in _beside(case, position) if one.prose_chars <= TERSE_CHARS)
-    return (signals.excerpt.lower() for signals in brief)
+    return (facts.excerpt.lower() for facts in brief)

@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import cache
 from importlib.resources import files
 
-from flakymine.records import Message, is_jira_key
+from flakymine.core.records import Message, is_jira_key
 
 Anchor = tuple[int, float]
 """A comment's id and its time in seconds since 1970."""

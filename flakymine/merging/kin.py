@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
-from flakymine.records import Message
+from flakymine.core.records import Message
 
 MAIL = "mail:"
 

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from math import inf
 
+from flakymine.core.records import Message
 from flakymine.merging.copies import Act
 from flakymine.merging.dates import id_sequence, shipped_clock
-from flakymine.records import Message
 
 # At one moment: a comment comes before the close made with it, a commit with its merge.
 _STEP = {"commented": 0, "reviewed": 0, "committed": 1, "merged": 2, "closed": 3, "reopened": 4}

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from flakymine.records import Message, is_jira_key
+from flakymine.core.records import Message, is_jira_key
 
 _PROJECT = re.compile(
     r"\b([A-Z][A-Z0-9_]{1,30})-\d|\b((?:dev|commits|issues|users?)@[a-z0-9.-]{3,80}[a-z])"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from dataclasses import replace
 
+from flakymine.core.records import Message
 from flakymine.merging.copies import LATEST, Act, seconds_apart
-from flakymine.records import Message
 
 _MAIL_DELAY_SECONDS = 3600.0
 # Within this, a late mail about a close may arrive after the reopen that followed it.

@@ -6,8 +6,8 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 
+from flakymine.core.records import Message
 from flakymine.merging.copies import LATEST, Act, seconds_apart
-from flakymine.records import Message
 
 # How late a relay may be. A review's comments are mailed when it is submitted, not when written.
 _RELAY_SECONDS = {"commented": 3600.0, "reviewed": 7 * 86400.0}

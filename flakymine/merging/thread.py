@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from flakymine.core.records import Message, ThreadKind
 from flakymine.merging.copies import Act, title_rank
 from flakymine.merging.order import in_order
 from flakymine.merging.states import join_states, split_reopens
 from flakymine.merging.texts import join_comments, join_mails
-from flakymine.records import Message, ThreadKind
 
 # Old GitBox mail and GitHub's own API call a pull request an issue, but never the reverse.
 _KIND_PRECEDENCE: tuple[ThreadKind, ...] = ("pull", "discussion", "issue", "mail")

@@ -8,9 +8,9 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.containers.stream import Stream
 from flakymine.readers.unreadable import quote
-from flakymine.records import Message, Problem
 
 Items = Iterable[Message | Problem]
 

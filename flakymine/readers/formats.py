@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import IO, NamedTuple
 
-from flakymine.decoding import to_text
+from flakymine.core.decoding import to_text
+from flakymine.core.records import Message, Problem
 from flakymine.readers import limits, unreadable
 from flakymine.readers.containers import json_values
 from flakymine.readers.containers.encoding import with_line_feeds, without_byte_order_mark
@@ -19,7 +20,6 @@ from flakymine.readers.containers.web_archives import page_in
 from flakymine.readers.dispatch import Content, Items, ask_readers, crash_problem, reader
 from flakymine.readers.json_records import read_json_records
 from flakymine.readers.lines import unix_lines
-from flakymine.records import Message, Problem
 
 
 class StreamFormat(NamedTuple):

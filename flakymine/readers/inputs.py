@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from flakymine.errors import FlakymineError
+from flakymine.core.errors import FlakymineError
+from flakymine.core.records import digest
 from flakymine.readers import git
 from flakymine.readers.containers.names import MAILDIR_FOLDERS, is_hidden, is_hidden_path
 from flakymine.readers.containers.storage import is_url, remote_filesystem
 from flakymine.readers.work_trees import find_archived_files
-from flakymine.records import digest
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _SQLITE_SMALLEST_PAGE = 512

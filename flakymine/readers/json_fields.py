@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from flakymine.records import Problem
+from flakymine.core.records import Problem
 
 _T = TypeVar("_T")
 _MOST_DIGITS = 20

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers import limits
 from flakymine.readers.containers.json_values import Damage, JsonScanner, Record
 from flakymine.readers.containers.stream import StreamError
 from flakymine.readers.dispatch import Content, ask_readers, crash_problem, reader
 from flakymine.readers.unreadable import explain_record
-from flakymine.records import Message, Problem
 
 _MOST_HELD_RECORDS = 10_000
 

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
+from flakymine.core.records import Message, Problem, digest
 from flakymine.readers import formats, git, limits
 from flakymine.readers.containers.storage import open_file
 from flakymine.readers.containers.stream import HEAD_BYTES, Stream, chunks_of
 from flakymine.readers.containers.unpacking import Unpacker
 from flakymine.readers.dispatch import Content, crash_problem
 from flakymine.readers.inputs import Input
-from flakymine.records import Message, Problem, digest
 
 # Smaller JSON is read whole, so that its unknown records can be counted.
 _SMALLEST_SPLIT_JSON = limits.MIB

@@ -12,12 +12,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from flakymine.core.records import Message
 from flakymine.readers import formats, git, limits
 from flakymine.readers.containers.names import MAILDIR_FOLDERS, is_hidden
 from flakymine.readers.containers.storage import open_file
 from flakymine.readers.containers.stream import Stream, chunks_of
 from flakymine.readers.containers.unpacking import Unpacker
-from flakymine.records import Message
 
 _SOURCE_FOLDER = re.compile(
     r"(?:^|[-_.])(?:(?:unit)?test(?:s|ing|data|suite)?|fixtures?|mocks?|specs?|stubs?|cassettes"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from flakymine.errors import FlakymineError
+from flakymine.core.errors import FlakymineError
 from flakymine.store import schema
 
 WRITER_WAIT_SECONDS = 10.0

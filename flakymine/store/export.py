@@ -10,8 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from flakymine.errors import FlakymineError
-from flakymine.files import whole_file
+from flakymine.core.errors import FlakymineError
+from flakymine.core.files import whole_file
 
 # What a spreadsheet would run as a formula, also after the blanks that it trims.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")

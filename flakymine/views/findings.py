@@ -7,7 +7,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from flakymine.analysis.patterns import UNKNOWN
-from flakymine.plurals import counted
+from flakymine.core.plurals import counted
 from flakymine.views.wording import duration, one_line
 
 

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flakymine import __version__
-from flakymine.analysis import patterns, quality, reruns, survival, trends, triage
+from flakymine.analysis import backlog, patterns, quality, reruns, survival, trends
 from flakymine.analysis.closable import Closable, closable_issues
 from flakymine.analysis.frames import from_frame
 from flakymine.analysis.history import History
 from flakymine.analysis.scope import Scope
-from flakymine.periods import LATEST, add_months
-from flakymine.records import Problem
+from flakymine.core.periods import LATEST, add_months
+from flakymine.core.records import Problem
 from flakymine.views.charts import draw_chart
 from flakymine.views.findings import FINDINGS
 from flakymine.views.pages import render
@@ -67,9 +67,9 @@ def report_html(scope: Scope, histories: list[History], problems: pd.DataFrame) 
         strips=Strips.around(histories),
         script=script,
         script_digest=b64encode(sha256(script.encode()).digest()).decode(),
-        recent_days=triage.RECENT_DAYS,
-        to_fix=from_frame(triage.Priority, triage.to_fix(scope)),
-        disabled=from_frame(triage.DisabledTest, triage.disabled_tests(scope)),
+        recent_days=backlog.RECENT_DAYS,
+        to_fix=from_frame(backlog.Priority, backlog.to_fix(scope)),
+        disabled=from_frame(backlog.DisabledTest, backlog.disabled_tests(scope)),
         closable=from_frame(Closable, closable_issues(scope)),
         pictures=_pictures(scope, long=sum(month < tail for month in months) > _YEARLY_FROM_MONTHS),
         entries=entries,
@@ -97,7 +97,7 @@ def _without_local_folders(problems: list[Problem]) -> list[Problem]:
 
 def _entry(history: History) -> _Entry:
     labels = [step.label for step in history.steps]
-    seen = triage.last_seen(history.steps)
+    seen = backlog.last_seen(history.steps)
     return _Entry(history, labels.count("flaky_report"), labels.count("ci_retrigger"), seen)
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from flakymine.analysis.frames import from_frame
-from flakymine.plurals import counted
-from flakymine.records import FlakyTest
+from flakymine.core.incidents import FlakyTest
+from flakymine.core.plurals import counted
 from flakymine.views.wording import one_line
 
 if TYPE_CHECKING:
-    from flakymine.tables import Tables
+    from flakymine.store.tables import Tables
 
 _SHOWN = 5
 

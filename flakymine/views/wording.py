@@ -8,9 +8,10 @@ from datetime import datetime
 
 from flakymine.analysis.history import History
 from flakymine.analysis.scope import UNRESOLVED, grouped
-from flakymine.periods import days_between
-from flakymine.plurals import counted
-from flakymine.records import DatePrecision, Event, Incident, Label, is_jira_key
+from flakymine.core.incidents import Event, Incident
+from flakymine.core.periods import days_between
+from flakymine.core.plurals import counted
+from flakymine.core.records import DatePrecision, Label, is_jira_key
 
 LABEL_WORDS: dict[Label, str] = {
     "flaky_report": "reported",

@@ -6,8 +6,9 @@ from itertools import count
 
 from flakymine.analysis.frames import to_frame
 from flakymine.analysis.scope import Activity, Thread
-from flakymine.periods import start_of, starts_between
-from flakymine.records import Event, FlakyTest, Incident, Problem
+from flakymine.core.incidents import Event, FlakyTest, Incident
+from flakymine.core.periods import start_of, starts_between
+from flakymine.core.records import Problem
 from flakymine.store.database import TemporaryDatabase
 from flakymine.study import Study
 

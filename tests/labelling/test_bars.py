@@ -1,8 +1,8 @@
 import pytest
 
+from flakymine.extract.text import Text
+from flakymine.extract.titles import read_title
 from flakymine.labelling.model.bars import bars_beside_rules
-from flakymine.labelling.text import Text
-from flakymine.labelling.titles import read_title
 
 
 def bars(role, body, cues=(), title="Flush in test_gzip", on_tests=True):

@@ -5,13 +5,13 @@ import msgspec
 import pytest
 
 import flakymine as fm
-from flakymine.bundled import bundled
-from flakymine.config import Config
+from flakymine.core.bundled import bundled
+from flakymine.core.config import Config
+from flakymine.core.records import SkipChange
+from flakymine.extract.facts import Facts, extract_facts
+from flakymine.extract.references import Link
 from flakymine.labelling.classify import classify_messages
-from flakymine.labelling.references import Link
 from flakymine.labelling.screening import FLAKINESS, NOTHING, RERUNS, screen
-from flakymine.labelling.signals import Signals, extract_signals
-from flakymine.records import SkipChange
 
 RULES = {"method": "rules"}
 REPORT = ["flaky_report"]
@@ -182,8 +182,8 @@ def test_signals_survive_the_store():
         *written_examples(),
         fm.Message(action="committed", commit="a" * 40, skip_changes=(change,)),
     ]
-    for signals in extract_signals(messages, Config(), [lambda _: "flaky_report"]):
-        assert msgspec.json.decode(msgspec.json.encode(signals), type=Signals) == signals
+    for facts in extract_facts(messages, Config(), [lambda _: "flaky_report"]):
+        assert msgspec.json.decode(msgspec.json.encode(facts), type=Facts) == facts
 
 
 def test_the_manual_names_every_rule():

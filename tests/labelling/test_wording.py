@@ -3,8 +3,8 @@
 import pytest
 
 import flakymine as fm
-from flakymine.labelling.gate import glance
-from flakymine.labelling.titles import read_title
+from flakymine.extract.gate import glance
+from flakymine.extract.titles import read_title
 
 REPORT, FIXED = ["flaky_report"], ["fix_merged"]
 DISABLED, REENABLED = ["test_disabled"], ["test_reenabled"]

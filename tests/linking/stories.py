@@ -3,10 +3,10 @@
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from flakymine.config import load_config
-from flakymine.labelling.signals import Note, extract_signals
+from flakymine.core.config import load_config
+from flakymine.core.records import Message, SkipChange
+from flakymine.extract.facts import Note, extract_facts
 from flakymine.linking import link
-from flakymine.records import Message, SkipChange
 
 REPO = "lantern/lantern"
 _comment_ids = count(1000)
@@ -76,8 +76,8 @@ def unskip(test, marker='@skip("flaky")', **fields):
 
 
 def notes_of(story, config, rules=()):
-    signals = extract_signals(story.messages, config, rules)
-    return [Note(one.id, one, own) for one, own in zip(story.messages, signals, strict=True)]
+    facts = extract_facts(story.messages, config, rules)
+    return [Note(one.id, one, own) for one, own in zip(story.messages, facts, strict=True)]
 
 
 def linked(*stories, rules=(), **settings):

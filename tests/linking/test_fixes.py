@@ -1,6 +1,6 @@
 import pytest
 
-from flakymine.records import Reference
+from flakymine.core.records import Reference
 from tests.linking.stories import (
     Story,
     commit,

@@ -5,8 +5,8 @@ import json
 import tarfile
 import zipfile
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers import find_inputs, read_part, split
-from flakymine.records import Message, Problem
 
 WHOLE = 1 << 40
 

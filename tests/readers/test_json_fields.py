@@ -7,8 +7,8 @@ from datetime import timedelta
 import msgspec
 import pytest
 
+from flakymine.core.records import Message
 from flakymine.readers import github, jira
-from flakymine.records import Message
 from tests.readers.github import records as gh
 from tests.readers.jira import records as ji
 

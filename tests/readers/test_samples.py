@@ -3,8 +3,8 @@
 import re
 from itertools import islice
 
+from flakymine.core.records import Message
 from flakymine.readers import find_inputs, read_part, split
-from flakymine.records import Message
 
 # The start of a sample's name, and the problems that it may give.
 NOT_READ = {

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from flakymine.records import Message
+from flakymine.core.records import Message
 from tests.readers.files import issue, json_lines, mail, read_bytes
 from tests.readers.mail import writing
 

@@ -12,7 +12,7 @@ import pytest
 
 import flakymine as fm
 from benchmarks.mailbox_generator import write_mbox
-from flakymine.records import Event, FlakyTest, Incident
+from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.store import database, schema
 from tests.builders import QUIET_FIX, REPORT, assert_same_tables, message, write_threads
 
@@ -86,7 +86,7 @@ def run_damaged(store, tmp_path, damage):
     code = (
         "import os, resource, signal, sys\n"
         "from flakymine.cli import main\n"
-        "from flakymine.mining import run\n"
+        "from flakymine.pipeline import run\n"
         "from flakymine.store import database\n"
         "database._CACHE_KIB = 64\n"
         f"{damage}\n"
@@ -96,7 +96,7 @@ def run_damaged(store, tmp_path, damage):
     return mbox, subprocess.run(command, capture_output=True, text=True)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX facts")
 @pytest.mark.parametrize("step", ["settle", "relink", "_conclude"])
 def test_a_kill_leaves_the_last_good_state(store, report, tmp_path, step):
     damage = (

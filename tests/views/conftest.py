@@ -1,6 +1,6 @@
 import pytest
 
-from flakymine.records import Problem
+from flakymine.core.records import Problem
 from tests.analysis.invented import event, incident, study, thread
 
 ODD = '<script>alert(1)</script> $\\frac$ & "\x00\x1b[2J\u202e 测试 {{7*7}}'

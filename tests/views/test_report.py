@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import flakymine as fm
-from flakymine.records import Problem
+from flakymine.core.records import Problem
 from tests.analysis.invented import event, incident, study
 
 OFFLINE = [

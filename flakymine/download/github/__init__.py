@@ -9,13 +9,13 @@ from typing import Annotated
 
 import msgspec
 
+from flakymine.core.errors import FlakymineError
+from flakymine.core.records import canonical_repo
 from flakymine.download.client import Refused, log, origin
 from flakymine.download.github.api import DEFAULT_SERVER, Api, api_root, token_from_environment
 from flakymine.download.github.lists import read_repository, read_search
 from flakymine.download.github.threads import State, Threads
 from flakymine.download.job import Job
-from flakymine.errors import FlakymineError
-from flakymine.records import canonical_repo
 
 REPO = r"[A-Za-z0-9][\w-]*/(?!\.\.?(?![\w.-]))[\w.-]+"
 

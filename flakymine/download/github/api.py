@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from flakymine.core.errors import FlakymineError
 from flakymine.download.changes import Page
 from flakymine.download.client import Answer, Client, DownloadError, Params, origin, shown
-from flakymine.errors import FlakymineError
 
 DEFAULT_SERVER = "https://github.com"
 PAGE_SIZE = 100

@@ -10,7 +10,7 @@ from typing import Literal, get_args
 
 import msgspec
 
-from flakymine.errors import FlakymineError
+from flakymine.core.errors import FlakymineError
 from flakymine.labelling.model.features import Sample, feature_scale, features
 
 Target = Literal["report", "fix", "skip", "unskip", "rerun"]

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from flakymine.labelling import vocabulary as v
-from flakymine.labelling.cues import CueName
-from flakymine.labelling.gate import MAX_REMARK_CHARS
+from flakymine.extract import vocabulary as v
+from flakymine.extract.cues import CueName
+from flakymine.extract.gate import MAX_REMARK_CHARS
+from flakymine.extract.reruns.gate import has_cue
+from flakymine.extract.text import Text
+from flakymine.extract.titles import Title
 from flakymine.labelling.model import TARGETS, Target
 from flakymine.labelling.model.features import Role
 from flakymine.labelling.model.kinds import FAINT_HINTS, KINDS
-from flakymine.labelling.reruns.gate import has_cue
-from flakymine.labelling.text import Text
-from flakymine.labelling.titles import Title
 
 Bars = dict[Target, float]
 

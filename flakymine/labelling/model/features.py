@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, pairwise
 from typing import Literal, NamedTuple
 
-from flakymine.labelling.lookalikes import masked_lower
+from flakymine.core.records import Message
+from flakymine.extract.lookalikes import masked_lower
+from flakymine.extract.text import Text
+from flakymine.extract.titles import Title
 from flakymine.labelling.model.kinds import kinds_in
-from flakymine.labelling.test_names import Mention
-from flakymine.labelling.text import Text
-from flakymine.labelling.titles import Title
-from flakymine.records import Message
+from flakymine.testnames import Mention
 
 Role = Literal["issue", "change", "reply", "remark", "aside"]
 

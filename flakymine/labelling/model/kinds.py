@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from flakymine.labelling import vocabulary as v
-from flakymine.labelling.reruns.setting import SYSTEM, UNIT
+from flakymine.extract import vocabulary as v
+from flakymine.extract.reruns.setting import SYSTEM, UNIT
 
 
 def _any_of(*alternatives: str) -> re.Pattern[str]:

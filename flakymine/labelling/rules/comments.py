@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from flakymine.labelling.cues import CueName
+from flakymine.core.records import Label
+from flakymine.extract.cues import CueName
+from flakymine.extract.facts import Facts
 from flakymine.labelling.findings import LANDED, Finding, Reason
 from flakymine.labelling.rules.shared import BRIEF_CHARS, TERSE_CHARS, by_model, from_cue
-from flakymine.labelling.signals import Signals
-from flakymine.records import Label
 
 _FEW_WORDS_CHARS = 80
 # A longer comment is an analysis, whatever it mentions on the way.
@@ -32,7 +32,7 @@ _OUTRANKED_BY: dict[CueName, tuple[CueName, ...]] = {
 }
 
 
-def claims_under_report(comment: Signals) -> Iterator[Finding]:
+def claims_under_report(comment: Facts) -> Iterator[Finding]:
     """What the comment says was done about the flake."""
     cues = comment.cues
     if comment.prose_chars > _ANALYSIS_CHARS and not comment.links:
@@ -42,21 +42,21 @@ def claims_under_report(comment: Signals) -> Iterator[Finding]:
             yield Finding(label, f"says_{name}", cues[name].words, 0.8)
 
 
-def claim_by_model(comment: Signals) -> Iterator[Finding]:
+def claim_by_model(comment: Facts) -> Iterator[Finding]:
     """The deed that the model is surest of, under a report."""
     scored = ((by_model(comment, aim), label) for aim, label in LANDED.items())
     claims = [reason.gives(label) for reason, label in scored if reason]
     yield from sorted(claims, key=lambda claim: claim.confidence)[-1:]
 
 
-def claims_elsewhere(comment: Signals) -> Iterator[Finding]:
+def claims_elsewhere(comment: Facts) -> Iterator[Finding]:
     """Outside a report, a fix or a skip counts only if its sentence implies a flaky test."""
     for name, label in _CLAIMS_ELSEWHERE.items():
         if name in comment.cues:
             yield Finding(label, f"says_{name}", comment.cues[name].words, 0.7)
 
 
-def sighting(comment: Signals, *, has_claim: bool, follows_patch: bool) -> Reason | None:
+def sighting(comment: Facts, *, has_claim: bool, follows_patch: bool) -> Reason | None:
     """One more occurrence, under a report. After a patch, "+1" is a vote for it."""
     cues, length = comment.cues, comment.prose_chars
     shown = comment.failure_log or next(iter(comment.run_urls), None)
@@ -81,7 +81,7 @@ def sighting(comment: Signals, *, has_claim: bool, follows_patch: bool) -> Reaso
     return from_cue(cue, 0.75) if cue else None
 
 
-def news_in_fix(comment: Signals) -> Reason | None:
+def news_in_fix(comment: Facts) -> Reason | None:
     """Where flakiness is the subject under discussion, only a fresh failure is a report."""
     cues = comment.cues
     if "unrelated" in cues:
@@ -98,7 +98,7 @@ def news_in_fix(comment: Signals) -> Reason | None:
     return Reason("seen_again", cues["again"].words, 0.7) if is_news else None
 
 
-def remark(comment: Signals, *, on_change: bool) -> Reason | None:
+def remark(comment: Facts, *, on_change: bool) -> Reason | None:
     """A report made in passing. On a pull request a failure is CI's; on an issue, a user's."""
     cues = comment.cues
     # A failure that another change has already mended was a broken branch, unless called a flake.
@@ -123,7 +123,7 @@ def remark(comment: Signals, *, on_change: bool) -> Reason | None:
     return None
 
 
-def skip_in_report(opening: Signals) -> Finding | None:
+def skip_in_report(opening: Facts) -> Finding | None:
     """A short report may say that its test has been turned off already."""
     cue = opening.cues.get("skipped")
     if cue is None or opening.prose_chars > BRIEF_CHARS or opening.title.intent == "unskip":
@@ -131,13 +131,13 @@ def skip_in_report(opening: Signals) -> Finding | None:
     return Finding("test_disabled", "says_skipped", cue.words, 0.7)
 
 
-def aside(description: Signals) -> Reason | None:
+def aside(description: Facts) -> Reason | None:
     """A flake that a pull request's description mentions and leaves alone."""
     cues = description.cues
     cue = cues.get("unrelated") or (cues.get("flaky") if "aside" in cues else None)
     return from_cue(cue, 0.6) if cue and not description.title.is_tooling else None
 
 
-def _names_titles_test(comment: Signals) -> bool:
+def _names_titles_test(comment: Facts) -> bool:
     in_title = {mention.test.name for mention in comment.title.tests}
     return any(not in_title.isdisjoint(mention.test.path) for mention in comment.tests)

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from flakymine.config import Config
+from flakymine.core.config import Config
+from flakymine.extract.facts import Facts, Note
+from flakymine.extract.intents import MEANS_FLAKY
 from flakymine.labelling.findings import Reason
-from flakymine.labelling.intents import MEANS_FLAKY
 from flakymine.labelling.rules import shared
-from flakymine.labelling.signals import Note, Signals
 
 LONE_CI_FAILURE = "ci_failure"
 """The weakest reason for a report: a failure in a CI run that nothing shows to be steady."""
 
 
-def find_report(opening: Signals, notes: Sequence[Note], config: Config) -> Reason | None:
+def find_report(opening: Facts, notes: Sequence[Note], config: Config) -> Reason | None:
     if config.method == "model":
         return shared.by_model(opening, "report")
     if _is_lookalike(opening, notes[0].message.thread_kind == "mail"):
@@ -22,7 +22,7 @@ def find_report(opening: Signals, notes: Sequence[Note], config: Config) -> Reas
     return next(_reasons(opening, notes), None) or shared.by_model(opening, "report")
 
 
-def _is_lookalike(opening: Signals, is_mail: bool) -> bool:
+def _is_lookalike(opening: Facts, is_mail: bool) -> bool:
     title = opening.title
     # A CI server's mail tells of one run, and Jenkins calls any run with a failure unstable.
     is_build_notice = is_mail and opening.is_bot
@@ -34,7 +34,7 @@ def _is_lookalike(opening: Signals, is_mail: bool) -> bool:
     return is_build_notice or is_blank or is_housekeeping or shared.is_about_product(opening)
 
 
-def _reasons(opening: Signals, notes: Sequence[Note]) -> Iterator[Reason]:
+def _reasons(opening: Facts, notes: Sequence[Note]) -> Iterator[Reason]:
     title, cues = opening.title, opening.cues
     yield from shared.by_title(title)
     if title.disables and cues.keys().isdisjoint(("steady", "breakage")):
@@ -56,7 +56,7 @@ def _reasons(opening: Signals, notes: Sequence[Note]) -> Iterator[Reason]:
         yield from _by_discussion(opening, notes)
 
 
-def _is_about_failed_test(opening: Signals) -> bool:
+def _is_about_failed_test(opening: Facts) -> bool:
     title, cues = opening.title, opening.cues
     if title.tests or (title.failure and (title.about_tests or opening.shows_ci)):
         return True
@@ -67,7 +67,7 @@ def _is_about_failed_test(opening: Signals) -> bool:
     return bool((title.failure and passes_on_retry) or title.varies or names_failed_test)
 
 
-def _by_loose_wording(opening: Signals) -> Iterator[Reason]:
+def _by_loose_wording(opening: Facts) -> Iterator[Reason]:
     """Wording that is also used of products."""
     title, cues = opening.title, opening.cues
     if "erratic" in cues:
@@ -77,9 +77,9 @@ def _by_loose_wording(opening: Signals) -> Iterator[Reason]:
     yield from shared.by_words_of_chance(opening, trust_title=bool(title.failure or title.tests))
 
 
-def _by_discussion(opening: Signals, notes: Sequence[Note]) -> Iterator[Reason]:
+def _by_discussion(opening: Facts, notes: Sequence[Note]) -> Iterator[Reason]:
     """A failure that its report does not call flaky is judged by what follows."""
-    replies = [note.signals for note in notes if note.signals is not opening]
+    replies = [note.facts for note in notes if note.facts is not opening]
     for reply in replies:
         if cue := reply.cues.get("flaky") or reply.cues.get("erratic"):
             yield Reason(f"thread.{cue.rule}", cue.words, 0.7)

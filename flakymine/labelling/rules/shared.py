@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from flakymine.labelling.cues import Cue
+from flakymine.core.records import Message
+from flakymine.extract.cues import Cue
+from flakymine.extract.facts import Facts, Note
+from flakymine.extract.titles import Title
 from flakymine.labelling.findings import Reason
 from flakymine.labelling.model import Target
-from flakymine.labelling.signals import Note, Signals
-from flakymine.labelling.titles import Title
-from flakymine.records import Message
 
 # The longer a text, the likelier that a word in it is about something else.
 TERSE_CHARS = 200
@@ -39,25 +39,25 @@ def flaky_label(message: Message) -> str | None:
     return next((one for one in message.tracker_labels if _FLAKY_LABEL.search(one.lower())), None)
 
 
-def by_words_of_chance(signals: Signals, *, trust_title: bool) -> Iterator[Reason]:
+def by_words_of_chance(facts: Facts, *, trust_title: bool) -> Iterator[Reason]:
     """Words such as "sometimes", which count only in a few lines about a test."""
-    if signals.title.varies and trust_title:
-        yield Reason("title.outcome_varies", signals.title.varies, 0.7)
-    if "varies" in signals.cues and signals.prose_chars < BRIEF_CHARS:
-        yield Reason("text.outcome_varies", signals.cues["varies"].words, 0.65)
+    if facts.title.varies and trust_title:
+        yield Reason("title.outcome_varies", facts.title.varies, 0.7)
+    if "varies" in facts.cues and facts.prose_chars < BRIEF_CHARS:
+        yield Reason("text.outcome_varies", facts.cues["varies"].words, 0.65)
 
 
-def by_model(signals: Signals, target: Target) -> Reason | None:
-    score = signals.scores.get(target)
-    return Reason("model", signals.excerpt, score) if score else None
+def by_model(facts: Facts, target: Target) -> Reason | None:
+    score = facts.scores.get(target)
+    return Reason("model", facts.excerpt, score) if score else None
 
 
-def is_about_product(signals: Signals) -> bool:
+def is_about_product(facts: Facts) -> bool:
     """Whether a title's "flaky" is said of something that the text shows to be no test."""
-    title = signals.title
+    title = facts.title
     if title.intent in ("skip", "unskip"):
         return False
-    if not title.flaky or title.about_tests or title.may_be_about_ci or not signals.prose_chars:
+    if not title.flaky or title.about_tests or title.may_be_about_ci or not facts.prose_chars:
         return False
-    shows_tests = signals.tests or signals.run_urls or signals.failure_log
-    return not (shows_tests or signals.speaks_of_tests or signals.links)
+    shows_tests = facts.tests or facts.run_urls or facts.failure_log
+    return not (shows_tests or facts.speaks_of_tests or facts.links)

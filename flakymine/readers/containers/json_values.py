@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 import msgspec
 
-from flakymine.decoding import to_text
+from flakymine.core.decoding import to_text
 from flakymine.readers import limits
 from flakymine.readers.containers.json_damage import BrokenRecord, record_end
 from flakymine.readers.containers.stream import CHUNK_BYTES, Stream, StreamError, chunks_of

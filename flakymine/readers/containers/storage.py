@@ -8,7 +8,7 @@ import stat
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from flakymine.errors import FlakymineError
+from flakymine.core.errors import FlakymineError
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+]+://")
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import IO
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers import limits
 from flakymine.readers.containers.archives import Member, find_members
 from flakymine.readers.containers.compression import decompress
 from flakymine.readers.containers.names import is_hidden_path
 from flakymine.readers.containers.stream import Stream, StreamError
-from flakymine.records import Message, Problem
 
 ReadContent = Callable[[Stream, str], Iterator[Message | Problem]]
 

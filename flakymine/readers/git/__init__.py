@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.git.layout import clone_size, is_clone
-from flakymine.records import Message, Problem
 
 __all__ = ["clone_size", "clone_stamp", "is_clone", "read_clone"]
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from flakymine.core.records import canonical_repo, digest
 from flakymine.readers.git.sandbox import GitError, Sandbox, open_sandbox
-from flakymine.records import canonical_repo, digest
 
 USUAL_BRANCHES = ("main", "master", "trunk", "develop")
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import lru_cache
 
+from flakymine.core.records import Message, Problem, Reference, SkipChange
 from flakymine.readers.git.clone import Clone, describe
 from flakymine.readers.git.landings import History, Landed, Landing
 from flakymine.readers.git.objects import ChangedFile, Commit, Objects, UnreadableObjectError
@@ -15,7 +16,6 @@ from flakymine.readers.git.sandbox import GitError, open_sandbox
 from flakymine.readers.git.skips import Revision, Source, find_skip_changes, language_of
 from flakymine.readers.git.skips.standing import StandingSkips
 from flakymine.readers.git.ties import split_message, tie_commit
-from flakymine.records import Message, Problem, Reference, SkipChange
 
 # A clone without blobs lacks something for most commits.
 _MOST_PROBLEMS_LISTED = 20

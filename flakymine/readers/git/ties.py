@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from flakymine.records import Reference, canonical_repo
+from flakymine.core.records import Reference, canonical_repo
 
 _REPO = r"(?P<repo>[\w.-]{1,100}/[\w.-]{1,100})"
 _NUMBER = r"(?P<number>\d{1,9})\b"

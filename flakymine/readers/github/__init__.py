@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.github.json_shapes import read_json
 from flakymine.readers.github.loose_events import is_timeline_event
-from flakymine.records import Message, Problem
 
 __all__ = ["is_timeline_event", "read_html", "read_json", "read_text"]
 

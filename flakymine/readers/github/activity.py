@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import msgspec
 
+from flakymine.core.records import Action, CommentKind, Message, ThreadKind
 from flakymine.readers.github.objects import (
     actor_of,
     read_comment,
@@ -18,7 +19,6 @@ from flakymine.readers.github.thread_records import completed_merge, read_thread
 from flakymine.readers.github.threads import Actor, Thread
 from flakymine.readers.github.urls import parse_url
 from flakymine.readers.json_fields import Fields
-from flakymine.records import Action, CommentKind, Message, ThreadKind
 
 _THREAD_EVENTS: dict[str | None, ThreadKind] = {
     "IssuesEvent": "issue",

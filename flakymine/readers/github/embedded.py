@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import msgspec
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.github.objects import actor_of, items_of, thread_of
 from flakymine.readers.github.page import Page
 from flakymine.readers.github.thread_records import read_thread
 from flakymine.readers.github.threads import Thread
 from flakymine.readers.json_fields import Fields
-from flakymine.records import Message, Problem
 
 _TIMELINE_ENDS = ("frontTimelineItems", "backTimelineItems")
 

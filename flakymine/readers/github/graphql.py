@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from flakymine.core.records import Message, ThreadKind, canonical_repo
 from flakymine.readers.github.objects import is_unfinished, read_comment, thread_by_url
 from flakymine.readers.github.thread_records import is_thread, read_thread
 from flakymine.readers.github.threads import Thread
 from flakymine.readers.github.urls import repo_of_url
 from flakymine.readers.json_fields import Fields
 from flakymine.readers.unreadable import quote
-from flakymine.records import Message, ThreadKind, canonical_repo
 
 _THREAD_FIELDS: dict[str, ThreadKind] = {
     "issue": "issue",

@@ -9,6 +9,7 @@ from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup, Tag
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.github import embedded
 from flakymine.readers.github.page import HIDDEN, STATE, Page, branch_name, thread_in_tab_title
 from flakymine.readers.github.threads import Actor, Thread, app_login
@@ -16,7 +17,6 @@ from flakymine.readers.github.timeline import only_reruns_ci
 from flakymine.readers.github.urls import parse_anchor
 from flakymine.readers.json_fields import parse_time
 from flakymine.readers.rendered import to_markdown
-from flakymine.records import Message, Problem
 
 _GITHUB = "https://github.com"
 _SIGNS = re.compile(r"js-comment-body|js-issue-title|issue-viewer|issue-title|react-app\.embedded")

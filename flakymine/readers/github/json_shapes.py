@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.github import activity, graphql
 from flakymine.readers.github.loose_events import is_timeline_event, read_loose_events
 from flakymine.readers.github.objects import (
@@ -17,7 +18,6 @@ from flakymine.readers.github.timeline import Timeline
 from flakymine.readers.github.urls import repo_of_url
 from flakymine.readers.json_fields import Fields
 from flakymine.readers.unreadable import quote
-from flakymine.records import Message, Problem
 
 _WRAPPED = ("pull", "pull_request", "issue")
 _COLLECTIONS = (

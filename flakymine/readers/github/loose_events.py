@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from flakymine.core.records import Message
 from flakymine.readers.github.objects import thread_by_url, thread_of
 from flakymine.readers.github.threads import Thread, number_in_name, with_references
 from flakymine.readers.github.timeline import Timeline
 from flakymine.readers.github.urls import repo_of_url
 from flakymine.readers.json_fields import Fields
-from flakymine.records import Message
 
 _USUAL_EVENTS = ("commented", "reviewed", "closed", "reopened", "merged", "labeled", "referenced")
 _EVENT_FIELDS = ("actor", "node_id", "sha", "user", "source", "comments")

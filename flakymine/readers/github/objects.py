@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import msgspec
 
+from flakymine.core.records import CommentKind, Message, ThreadKind, canonical_repo
 from flakymine.readers.github.threads import Actor, Thread, app_login
 from flakymine.readers.github.urls import parse_url, repo_of_url
 from flakymine.readers.json_fields import Fields
-from flakymine.records import CommentKind, Message, ThreadKind, canonical_repo
 
 CREATED = ("created_at", "createdAt")
 _URLS = ("html_url", "url", "permalink", "issue_url", "pull_request_url")

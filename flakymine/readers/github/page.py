@@ -6,9 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from flakymine.readers.github.threads import Actor, Thread, with_references
-from flakymine.readers.github.urls import repo_of_url
-from flakymine.records import (
+from flakymine.core.records import (
     Action,
     CommentKind,
     Message,
@@ -18,6 +16,8 @@ from flakymine.records import (
     ThreadKind,
     canonical_repo,
 )
+from flakymine.readers.github.threads import Actor, Thread, with_references
+from flakymine.readers.github.urls import repo_of_url
 
 STATE = r"Open|Draft|Merged|Closed(?: as (?:not planned|duplicate|completed))?"
 HIDDEN = re.compile(

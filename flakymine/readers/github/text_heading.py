@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from flakymine.core.records import ThreadKind, canonical_repo
 from flakymine.readers.github.page import STATE, thread_in_tab_title
 from flakymine.readers.github.text_furniture import SECTION
 from flakymine.readers.github.threads import Thread
-from flakymine.records import ThreadKind, canonical_repo
 
 _MOST_LINES_ABOVE = 300
 _MOST_LINES_TO_STATE = 8

@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 
+from flakymine.core.records import CommentKind, Message, Problem
 from flakymine.readers.github import text_furniture as furniture
 from flakymine.readers.github.page import HIDDEN, Page, branch_name
 from flakymine.readers.github.text_entries import Entry, find_entries
 from flakymine.readers.github.text_heading import find_heading, find_state
 from flakymine.readers.github.threads import Actor
 from flakymine.readers.github.urls import parse_anchor
-from flakymine.records import CommentKind, Message, Problem
 
 _POST_KINDS: dict[str, CommentKind] = {
     "opening": "comment",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from datetime import timedelta
 
+from flakymine.core.records import CommentKind, Message
 from flakymine.readers.github.objects import (
     actor_of,
     items_of,
@@ -15,7 +16,6 @@ from flakymine.readers.github.objects import (
 from flakymine.readers.github.threads import Thread, close_reason, number_in_name, with_references
 from flakymine.readers.github.timeline import Timeline
 from flakymine.readers.json_fields import Fields
-from flakymine.records import CommentKind, Message
 
 # The fields in which the APIs, gh, Perceval and the backup tools list a thread's talk.
 _LISTS: dict[str, CommentKind] = {

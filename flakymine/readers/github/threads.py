@@ -7,9 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from flakymine.readers.github.urls import ThreadUrl, parse_url
-from flakymine.readers.lines import unix_lines
-from flakymine.records import (
+from flakymine.core.records import (
     Action,
     CommentKind,
     DatePrecision,
@@ -20,6 +18,8 @@ from flakymine.records import (
     ThreadKind,
     thread_key,
 )
+from flakymine.readers.github.urls import ThreadUrl, parse_url
+from flakymine.readers.lines import unix_lines
 
 _ANCHORS: dict[CommentKind, str] = {
     "comment": "issuecomment-",

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from flakymine.core.records import CommentKind, Message, Reference, Relation
 from flakymine.readers.github.objects import (
     COMMENT_TYPES,
     actor_of,
@@ -20,7 +21,6 @@ from flakymine.readers.github.objects import (
 from flakymine.readers.github.threads import Actor, Thread, close_reason
 from flakymine.readers.github.urls import repo_of_url
 from flakymine.readers.json_fields import Fields
-from flakymine.records import CommentKind, Message, Reference, Relation
 
 _RERUN_SUBJECT = re.compile(
     r"(?:\[?(?:ci|chore|empty)\]?:? )?(?:(?:empty|dummy) commit (?:to|for) )?"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from flakymine.records import CommentKind, ThreadKind, canonical_repo
+from flakymine.core.records import CommentKind, ThreadKind, canonical_repo
 
 _NAME = r"[\w.-]{1,100}"
 # Any host, for GitHub Enterprise. GitLab puts "/-/" before "issues", which is no repository.

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from flakymine.core.records import Action, Message, Reference, Relation, is_jira_key
 from flakymine.readers.jira.documents import text_of
 from flakymine.readers.json_fields import Fields
 from flakymine.readers.mail.gitbox import read_notification
 from flakymine.readers.mail.trackers import tied_to_issue
-from flakymine.records import Action, Message, Reference, Relation, is_jira_key
 
 _RELAY_ACCOUNTS = ("githubbot", "ASF GitHub Bot")
 _RELATIONS: dict[str, Relation] = {

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from flakymine.core.records import Message, Problem, is_jira_key
 from flakymine.readers.jira.issues import read_issue
 from flakymine.readers.json_fields import Fields
 from flakymine.readers.unreadable import quote
-from flakymine.records import Message, Problem, is_jira_key
 
 # The API names an issue by its internal id here, so the file's name is usually the only clue.
 _KEY_IN_NAME = re.compile(r"(?<![A-Za-z0-9])[A-Z][A-Z0-9_]{1,30}-\d{1,9}")

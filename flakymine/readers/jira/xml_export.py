@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from email.utils import parsedate_to_datetime
 from typing import IO, TYPE_CHECKING
 
-from flakymine.decoding import to_text
+from flakymine.core.decoding import to_text
+from flakymine.core.records import Message, Problem
 from flakymine.readers import limits
 from flakymine.readers.jira.issues import read_issue
 from flakymine.readers.json_fields import Fields
-from flakymine.records import Message, Problem
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

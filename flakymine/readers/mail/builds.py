@@ -9,10 +9,10 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from flakymine.core.records import Message
 from flakymine.readers.github.urls import repo_of_url
 from flakymine.readers.mail import people
 from flakymine.readers.mail.model import Mail, trim
-from flakymine.records import Message
 
 _JENKINS_SUBJECT = re.compile(
     r"(?:\[[\w-]{1,40}\] )?(?:Build failed in (?:Jenkins|Hudson):"

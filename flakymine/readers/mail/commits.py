@@ -6,12 +6,12 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from flakymine.core.records import Message, Reference, canonical_repo
 from flakymine.readers.git.clone import USUAL_BRANCHES
 from flakymine.readers.git.ties import split_message, tie_commit
 from flakymine.readers.mail import people
 from flakymine.readers.mail.lists import without_trailer
 from flakymine.readers.mail.model import Mail, UnreadableMailError, before, trim
-from flakymine.records import Message, Reference, canonical_repo
 
 # The mail does not say which branch is the default one.
 _DEFAULT_BRANCHES = frozenset({*USUAL_BRANCHES, "dev"})

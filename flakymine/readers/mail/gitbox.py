@@ -10,13 +10,13 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
+from flakymine.core.records import Action, Message
 from flakymine.readers.github.urls import ThreadUrl
 from flakymine.readers.lines import unix_lines
 from flakymine.readers.mail import github_user
 from flakymine.readers.mail.lists import without_trailer
 from flakymine.readers.mail.model import Mail, UnreadableMailError, one_line, trim
 from flakymine.readers.mail.trackers import kept_apart, message_at, thread_at, title_in_subject
-from flakymine.records import Action, Message
 
 FIRST_LINE = (
     r"(?P<author>[\w.\[\]-]{1,60}) (?P<verb>opened a new|closed|merged|reopened"

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from flakymine.core.records import Action, Message, Reference, canonical_repo
 from flakymine.readers.github.urls import ThreadUrl, parse_url
 from flakymine.readers.mail.lists import without_trailer
 from flakymine.readers.mail.model import Mail, before, trim
 from flakymine.readers.mail.people import message_ids, sender
 from flakymine.readers.mail.trackers import kept_apart, message_at
-from flakymine.records import Action, Message, Reference, canonical_repo
 
 _OWN_ID = re.compile(
     r"(?P<repo>[\w.-]+/[\w.-]+)/(?P<kind>pull|issue|(?:repo-)?discussion)s?/(?P<number>\d+)"

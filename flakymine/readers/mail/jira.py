@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from flakymine.core.records import Message
 from flakymine.readers.mail import gitbox
 from flakymine.readers.mail.model import Mail, before, one_line, trim
 from flakymine.readers.mail.people import sender
 from flakymine.readers.mail.trackers import tied_to_issue
-from flakymine.records import Message
 
 _KEY = r"[A-Z][A-Z0-9_]{1,30}-\d{1,10}"
 _LINK_LINE = (

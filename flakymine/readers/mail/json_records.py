@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from flakymine.core.records import Message, Problem, is_jira_key
 from flakymine.readers.mail import perceval, ponymail
 from flakymine.readers.mail.dates import parse_date
 from flakymine.readers.mail.gitbox import read_notification
 from flakymine.readers.mail.trackers import tied_to_issue
-from flakymine.records import Message, Problem, is_jira_key
 
 
 def read_json(value: object, source: str) -> Iterable[Message | Problem] | None:

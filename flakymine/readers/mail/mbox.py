@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.limits import MAX_MESSAGE_BYTES
 from flakymine.readers.mail.kinds import failure, interpret, lacks_footer
 from flakymine.readers.mail.mime import parse_mail
 from flakymine.readers.mail.model import Mail
 from flakymine.readers.mail.single import TOO_LARGE, is_mail
-from flakymine.records import Message, Problem
 
 # Not every archiver quotes "From " in a body, so such a line starts a mail only if it has the
 # shape of an envelope and headers follow. The date of 2001 marks a pasted `git format-patch`.

@@ -17,7 +17,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple, cast
 
-from flakymine.decoding import to_text
+from flakymine.core.decoding import to_text
 from flakymine.readers.lines import unix_lines
 from flakymine.readers.mail.dates import parse_date
 from flakymine.readers.mail.model import Mail, one_line

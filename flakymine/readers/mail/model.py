@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from flakymine.records import DatePrecision
+from flakymine.core.records import DatePrecision
 
 _LEADING_BLANK_LINES = re.compile(r"\s*\n")
 

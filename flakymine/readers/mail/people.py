@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
+from flakymine.core.records import Message, digest, text_fingerprint
 from flakymine.readers.mail.lists import list_address, split_address, without_trailer
 from flakymine.readers.mail.mime import decode_header
 from flakymine.readers.mail.model import Mail, trim
 from flakymine.readers.mail.trackers import without_reply_marks
-from flakymine.records import Message, digest, text_fingerprint
 
 _MESSAGE_ID = re.compile(r"<([^<>]{1,998})>")
 _REPLY = re.compile(r"(?:\[[^\]]{1,40}\] )?(?:re|aw|sv)(?:\[\d+\])? ?:", re.IGNORECASE)

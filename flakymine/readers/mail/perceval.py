@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.lines import unix_lines
 from flakymine.readers.mail.dates import from_epoch, parse_date
 from flakymine.readers.mail.kinds import interpret
 from flakymine.readers.mail.mime import MAX_HEADER_CHARS, decode_header
 from flakymine.readers.mail.model import Mail
-from flakymine.records import Message, Problem
 
 
 def read_item(item: dict[str, Any], source: str) -> list[Message | Problem] | None:

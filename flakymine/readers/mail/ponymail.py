@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.lines import unix_lines
 from flakymine.readers.mail.dates import from_epoch, parse_date
 from flakymine.readers.mail.kinds import interpret
 from flakymine.readers.mail.mime import MAX_HEADER_CHARS
 from flakymine.readers.mail.model import Mail, one_line
-from flakymine.records import Message, Problem
 
 _PREVIEW_CHARS = 200
 _HEADERS = {

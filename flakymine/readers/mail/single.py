@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.limits import MAX_MESSAGE_BYTES, MIB
 from flakymine.readers.mail.kinds import failure, interpret
 from flakymine.readers.mail.mime import parse_mail
-from flakymine.records import Message, Problem
 
 TOO_LARGE = f"the mail is larger than the limit of {MAX_MESSAGE_BYTES // MIB} MiB"
 

@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from flakymine.core.records import Action, Message, Reference
 from flakymine.readers.github.urls import ThreadUrl, parse_url
 from flakymine.readers.mail.model import Mail, UnreadableMailError
-from flakymine.records import Action, Message, Reference
 
 _REPLY_MARKS = re.compile(r"(?:(?:re|aw|sv|fwd?)(?:\[\d+\])? ?: ?)*", re.IGNORECASE)
 _KIND_TAG = re.compile(r"\[(?:PR|I|D|GH|GitHub|Issues?|Discussions?)\]:? ?", re.IGNORECASE)

@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.lines import unix_lines
 from flakymine.readers.mail.kinds import interpret
 from flakymine.readers.mail.model import Mail
 from flakymine.readers.pages import bare_bodies, indexes, mail_archive, mod_mbox, ponymail
-from flakymine.records import Message, Problem
 
 __all__ = ["read_html", "read_text"]
 

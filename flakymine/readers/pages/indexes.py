@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from flakymine.records import Message, Problem
+from flakymine.core.records import Message, Problem
 
 _MONTH_FILES = "an index of a mail archive, which holds no mail; save the monthly files it links to"
 _THREADS = "an index of a mail archive, which holds no mail; save the threads or mails it links to"

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from datetime import datetime
 
+from flakymine.core.records import Problem, digest
 from flakymine.readers.mail.dates import parse_date
 from flakymine.readers.mail.kinds import lacks_footer
 from flakymine.readers.mail.model import Mail, one_line
 from flakymine.readers.pages import bare_bodies
 from flakymine.readers.pages.layout import heading, split_last_line, without_rules
-from flakymine.records import Problem, digest
 
 _MOST_REPLIES_SHOWN = 250
 _POSTED_TO = re.compile(

@@ -18,10 +18,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from flakymine.arguments import checked_path
-from flakymine.errors import FlakymineError
-from flakymine.files import write_file
-from flakymine.periods import MONTHS_IN, Unit
+from flakymine.core.arguments import checked_path
+from flakymine.core.errors import FlakymineError
+from flakymine.core.files import write_file
+from flakymine.core.periods import MONTHS_IN, Unit
 from flakymine.views import palette
 from flakymine.views.wording import one_line
 

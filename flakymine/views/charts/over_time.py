@@ -7,7 +7,7 @@ from datetime import datetime
 import pandas as pd
 
 from flakymine.analysis.trends import OUTCOMES
-from flakymine.plurals import counted
+from flakymine.core.plurals import counted
 from flakymine.views import palette
 from flakymine.views.charts import rankings
 from flakymine.views.charts.canvas import (

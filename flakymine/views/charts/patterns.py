@@ -9,7 +9,7 @@ from matplotlib.collections import QuadMesh
 from matplotlib.colors import LinearSegmentedColormap
 
 from flakymine.analysis.patterns import UNKNOWN
-from flakymine.periods import starts_between
+from flakymine.core.periods import starts_between
 from flakymine.views import palette
 from flakymine.views.charts.canvas import Chart, label_periods, new_chart, shade_gaps, whole_numbers
 from flakymine.views.wording import one_line

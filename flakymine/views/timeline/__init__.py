@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from flakymine.analysis.frames import to_frame
 from flakymine.analysis.history import History, in_order
-from flakymine.records import Event, Incident
+from flakymine.core.incidents import Event, Incident
 from flakymine.views.timeline.text import timeline_text
 
 if TYPE_CHECKING:

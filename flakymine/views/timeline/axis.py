@@ -9,7 +9,7 @@ from itertools import count, takewhile
 
 from flakymine.analysis.history import History
 from flakymine.analysis.scope import UNRESOLVED
-from flakymine.periods import starts_between
+from flakymine.core.periods import starts_between
 from flakymine.views.timeline.shapes import text_width
 
 _TICK_SPACING = 62

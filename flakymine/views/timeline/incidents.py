@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from flakymine.analysis.history import History
 from flakymine.analysis.scope import UNRESOLVED, grouped
-from flakymine.periods import days_between
-from flakymine.records import Event, Incident
+from flakymine.core.incidents import Event, Incident
+from flakymine.core.periods import days_between
 from flakymine.views import palette
 from flakymine.views.timeline.axis import Axis
 from flakymine.views.timeline.shapes import Area, Drawing, Line, Text, rectangle, text_width

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from flakymine.analysis.history import History
-from flakymine.periods import EARLIEST, add_months, days_between
-from flakymine.records import Event
+from flakymine.core.incidents import Event
+from flakymine.core.periods import EARLIEST, add_months, days_between
 from flakymine.views import palette
 from flakymine.views.timeline import shapes
 from flakymine.views.timeline.axis import Axis

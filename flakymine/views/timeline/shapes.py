@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import cos, pi, sin
 from typing import Literal, NamedTuple
 
-from flakymine.records import Label
+from flakymine.core.records import Label
 from flakymine.views import palette
 
 Outline = tuple[tuple[float, float], ...]

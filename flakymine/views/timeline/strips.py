@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flakymine.analysis.history import History
 from flakymine.analysis.scope import UNRESOLVED
-from flakymine.records import Status
+from flakymine.core.records import Status
 from flakymine.views.timeline.axis import Axis
 
 _WIDTH = 180

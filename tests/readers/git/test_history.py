@@ -3,9 +3,9 @@ from subprocess import CalledProcessError
 
 import pytest
 
+from flakymine.core.records import Reference, SkipChange
 from flakymine.readers import find_inputs, part_digest, split
 from flakymine.readers.git.clone import parse_remote
-from flakymine.records import Reference, SkipChange
 from tests.readers.files import read
 
 FILE = "tests/test_queue.py"

@@ -1,7 +1,7 @@
 import pytest
 
+from flakymine.core.records import Reference
 from flakymine.readers.git.ties import Pull, split_message, tie_commit
-from flakymine.records import Reference
 
 HASH = "ab12" * 10
 

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers import github
-from flakymine.records import Message, Problem
 
 SITE = "https://github.com/Acme/kiln"
 API = "https://api.github.com/repos/Acme/kiln"

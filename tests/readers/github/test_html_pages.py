@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from flakymine.core.records import Reference
 from flakymine.readers import github
-from flakymine.records import Reference
 from tests.readers.github.records import (
     SHA,
     SITE,

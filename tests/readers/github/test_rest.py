@@ -1,7 +1,7 @@
 import pytest
 
+from flakymine.core.records import Message, Reference
 from flakymine.readers import github
-from flakymine.records import Message, Reference
 from tests.readers.github.records import (
     API,
     SHA,

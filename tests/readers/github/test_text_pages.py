@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from flakymine.core.records import Reference
 from flakymine.readers import github
-from flakymine.records import Reference
 from tests.readers.github.records import only_messages, split
 
 COPIED_ISSUE = """\

@@ -1,7 +1,7 @@
 import pytest
 
+from flakymine.core.records import Message, Reference
 from flakymine.readers import jira
-from flakymine.records import Message, Reference
 from tests.readers.github.records import at, only_messages, split
 from tests.readers.jira.records import API, change, comment, issue, stamp
 

@@ -1,8 +1,8 @@
 import io
 from html import escape
 
+from flakymine.core.records import Reference
 from flakymine.readers import jira
-from flakymine.records import Reference
 from tests.readers.github.records import at, only_messages, split
 
 

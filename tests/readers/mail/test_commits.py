@@ -1,6 +1,6 @@
 import pytest
 
-from flakymine.records import Reference
+from flakymine.core.records import Reference
 from tests.readers.mail.writing import SENT, TRAILER, indented, read, read_one
 
 HASH = "1a" * 20

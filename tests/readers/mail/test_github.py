@@ -1,6 +1,6 @@
 import pytest
 
-from flakymine.records import Reference
+from flakymine.core.records import Reference
 from tests.readers.mail.writing import read
 
 THREAD = "https://github.com/acme/widget/pull/12"

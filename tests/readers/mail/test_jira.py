@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from flakymine.records import Reference
+from flakymine.core.records import Reference
 from tests.readers.mail.writing import PULL, SENT, from_mbox, gitbox, read
 
 URL = "https://issues.apache.org/jira/browse/WID-12"

@@ -1,8 +1,8 @@
 import gzip
 import json
 
+from flakymine.core.records import Reference
 from flakymine.readers.mail import read_json
-from flakymine.records import Reference
 from tests.readers.mail.writing import PULL, SENT, gitbox
 
 

@@ -3,9 +3,9 @@ import io
 
 import pytest
 
+from flakymine.core.records import Message, Problem
 from flakymine.readers.mail import is_mail, is_mbox, next_mail_start, read_mail, read_mbox
 from flakymine.readers.mail import mbox as mbox_module
-from flakymine.records import Message, Problem
 from tests.readers.mail.writing import ENVELOPE, SENT, comment, from_mbox, mail, mbox
 
 THREE = mbox(comment(1), mail(), comment(3))

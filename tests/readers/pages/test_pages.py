@@ -3,8 +3,8 @@ import re
 
 import pytest
 
+from flakymine.core.records import Problem
 from flakymine.readers.pages import read_html, read_text
-from flakymine.records import Problem
 from tests.readers.mail.writing import FOOTER, PULL, SENT, gitbox, indented, read_one
 
 TITLE = "Fix <title> & <!-- in a title that is far too long to fit on one line of an archive"

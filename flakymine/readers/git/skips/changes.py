@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from flakymine.core.records import SkipChange
 from flakymine.readers.git.skips.outline import Marker, Name, Source
-from flakymine.records import SkipChange
 
 _REASON = re.compile(r"""["']([^"']{8,})["']""")
 

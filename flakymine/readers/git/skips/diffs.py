@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from flakymine.core.records import SkipChange
 from flakymine.readers.git.skips.changes import Revision, find_skip_changes
 from flakymine.readers.git.skips.languages import language_of
 from flakymine.readers.git.skips.outline import Source
-from flakymine.records import SkipChange
 
 _FILE = re.compile(r"^--- (?P<old>[^\t\n]++).*\n\+\+\+ (?P<new>[^\t\n]++).*\n", re.MULTILINE)
 _HUNK = re.compile(r"@@ -[\d,]+ \+[\d,]+ @@ ?(.*)")

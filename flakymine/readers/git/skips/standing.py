@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from flakymine.records import SkipChange
+from flakymine.core.records import SkipChange
 
 
 class StandingSkips:

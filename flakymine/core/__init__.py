@@ -1,0 +1,1 @@
+"""Records, errors, configuration and the plumbing that every other package uses."""

@@ -1,0 +1,153 @@
+"""The user's word: aliases, bots, commands and corrections, read from a TOML file."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import msgspec
+
+from flakymine.core.arguments import checked_path
+from flakymine.core.decoding import to_text
+from flakymine.core.errors import FlakymineError
+from flakymine.core.records import Label, Message, Status, canonical_repo
+
+Rule = Callable[[Message], str | Iterable[str] | None]
+"""A user's rule: it returns the label or labels that a message earns, or None to abstain."""
+Method = Literal["both", "rules", "model"]
+
+_REPO = re.compile(r"[\w.-]+/[\w.-]+")
+
+
+class Command(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A re-run dialect. `pattern` must match a whole line, and may have a group named `jobs`."""
+
+    name: str
+    pattern: str
+    acknowledgement: str | None = None
+
+
+class Correction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What is true of the message with this id or URL. `labels` replaces all that was found."""
+
+    message: str
+    labels: tuple[Label, ...] | None = None
+    add: tuple[Label, ...] = ()
+    remove: tuple[Label, ...] = ()
+    tests: tuple[str, ...] | None = None
+    status: Status | None = None
+    cause: str | None = None
+
+
+class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    repo_aliases: dict[str, str] = msgspec.field(default_factory=dict)
+    test_aliases: dict[str, str] = msgspec.field(default_factory=dict)
+    projects: dict[str, str] = msgspec.field(default_factory=dict)
+    bots: tuple[str, ...] = ()
+    commands: tuple[Command, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    model: str | None = None
+    method: Method = "both"
+
+    def present_name(self, repo: str) -> str:
+        """The name that a repository has today."""
+        repo = canonical_repo(repo)
+        return self.repo_aliases.get(repo, repo)
+
+
+ConfigSource = str | PathLike[str] | Mapping[str, Any] | None
+
+
+def load_config(source: ConfigSource) -> Config:
+    """Read and check a TOML file, or a mapping of the same shape."""
+    if source is None:
+        return Config()
+    if isinstance(source, Mapping):
+        return _checked(source, "the configuration", Path.cwd())
+    path = checked_path(source, "config")
+    return _checked(_read_toml(path), str(path), path.absolute().parent)
+
+
+def checked_repo(name: str) -> str:
+    """A repository as a user typed it, as `owner/name` or as a URL."""
+    repo = canonical_repo(re.sub(r"^(?:https?://[^/]+/|git@[^:]+:)", "", str(name).strip()))
+    if not _REPO.fullmatch(repo):
+        raise FlakymineError(f"a repository is written owner/name, not {name!r}")
+    return repo
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        text = to_text(path.read_bytes())
+        return tomllib.loads(text)
+    except OSError as error:
+        raise FlakymineError(f"cannot read the configuration {path}: {error.strerror}") from None
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+        # A Windows path or a pattern is the usual cause.
+        hint = "; a text with backslashes goes in 'single quotes'" if "\\" in line else ""
+        shown = f" in {line[:80]!r}{hint}" if line else ""
+        raise FlakymineError(f"{path} is not valid TOML: {error}{shown}") from None
+
+
+def _checked(settings: Mapping[str, Any], origin: str, folder: Path) -> Config:
+    if isinstance(settings.get("model"), PathLike):
+        settings = {**settings, "model": fspath(settings["model"])}
+    try:
+        config = msgspec.convert(settings, Config)
+        for command in config.commands:
+            re.compile(command.pattern)
+            re.compile(command.acknowledgement or "")
+        renames = {checked_repo(old): checked_repo(new) for old, new in config.repo_aliases.items()}
+        aliases = {old: _last_name(old, renames) for old in renames}
+        projects = {name.lower(): checked_repo(repo) for name, repo in config.projects.items()}
+        _check_corrections(config.corrections)
+    except msgspec.ValidationError as error:
+        raise FlakymineError(f"{origin}: {_explained(str(error))}") from None
+    except FlakymineError as error:
+        raise FlakymineError(f"{origin}: {error}") from None
+    except re.error as error:
+        raise FlakymineError(f"{origin}: bad pattern {error.pattern!r}: {error.msg}") from None
+    return msgspec.structs.replace(
+        config,
+        repo_aliases=aliases,
+        projects={name: aliases.get(repo, repo) for name, repo in projects.items()},
+        model=config.model and str(folder / Path(config.model).expanduser()),
+    )
+
+
+def _explained(complaint: str) -> str:
+    """msgspec says what is wrong and where, but not what would be right."""
+    key = complaint.rstrip("`").partition(" - at `$")[2].rpartition(".")[2].partition("[")[0]
+    if "unknown field" in complaint:
+        kinds = {"commands": Command, "corrections": Correction}
+        return f"{complaint}; the keys are {', '.join(kinds.get(key, Config).__struct_fields__)}"
+    if "enum value" in complaint:
+        choices = {"status": Status, "method": Method}.get(key, Label)
+        return f"{complaint}; choose from {', '.join(get_args(choices))}"
+    return complaint
+
+
+def _check_corrections(corrections: Iterable[Correction]) -> None:
+    from flakymine.extract.causes import CAUSES
+
+    seen = set()
+    for correction in corrections:
+        if correction.message in seen:
+            raise FlakymineError(f"{correction.message} has two corrections: join them into one")
+        seen.add(correction.message)
+        if correction.cause not in (None, "unknown", *CAUSES):
+            raise FlakymineError(f"a cause is one of {', '.join(CAUSES)}, not {correction.cause!r}")
+
+
+def _last_name(repo: str, renames: Mapping[str, str]) -> str:
+    for _ in range(len(renames) + 1):
+        if renames.get(repo, repo) == repo:
+            return repo
+        repo = renames[repo]
+    raise FlakymineError(f"the aliases of {repo} go round in a circle")

@@ -1,0 +1,1 @@
+"""Read one message's prose, once, into `Facts`."""

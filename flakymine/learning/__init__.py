@@ -1,0 +1,1 @@
+"""Label files, sampling, training and evaluation."""
