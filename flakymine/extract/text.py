@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
+from flakymine.core.records import Message
 from flakymine.extract.runs import URL, find_run_urls
 from flakymine.extract.sentences import Sentence, split_sentences
 from flakymine.extract.spans import SpanKind, split_spans
-from flakymine.testnames import Mention, find_tests
+from flakymine.testnames import Mention, find_tests, innermost, subject_tests
 
 MAX_PROSE_CHARS = 20_000
 MAX_MENTIONS = 200
+_SHORT_COMMENT_CHARS = 300
 
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{0,300})\]\((https?://[^\s)]{1,1000})\)")
 _WIKI_LINK = re.compile(r"\[([^\[\]|\n]{1,300})\|https?://[^\s\]]{1,1000} ?\]")
@@ -25,6 +29,14 @@ _FAILURE_IN_LOG = re.compile(
     r"|Exception\b|[Tt]imed out|\bError:|\berror:|_test\.go:\d+: |Failure/Error"
 )
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,1000}~~")
+
+
+class Subjects(NamedTuple):
+    """The tests that a message is about."""
+
+    tests: tuple[Mention, ...]
+    are_blamed: bool
+    """Each of them failed in a log, or is named in a sentence about a failure."""
 
 
 class Text:
@@ -99,3 +111,19 @@ class Text:
 
     def mentions_in(self, sentence: Sentence) -> list[Mention]:
         return [mention for mention in self.prose_mentions if mention.spelling in sentence.text]
+
+    def subjects(self, message: Message, own_title: str, telling: Sequence[Sentence]) -> Subjects:
+        """The tests that the message of this body is about.
+
+        `own_title` is empty for a comment, whose title is only context. `telling` are the sentences
+        that speak of flakiness, or else of a failure.
+        """
+        told = [mention for sentence in telling for mention in self.mentions_in(sentence)]
+        prose = self.prose_mentions
+        is_comment = message.action not in ("opened", "merged", "committed")
+        if is_comment and len(self.wording) > _SHORT_COMMENT_CHARS:
+            prose = [one for one in prose if one in told or one.basis in ("item", "failure")]
+        in_title = innermost(find_tests(own_title[:600], "title"))
+        tests = tuple(subject_tests(in_title, prose, self.log_mentions, told))
+        blamed = {mention.test.name for mention in told if mention.basis != "guess"}
+        return Subjects(tests, all(one.failed or one.test.name in blamed for one in tests))
