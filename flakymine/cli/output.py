@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import argparse
+import json
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
 
@@ -31,3 +37,17 @@ def format_table(rows: Iterable[Sequence[object]], headers: Sequence[str]) -> st
         ).rstrip()
         for row in cells
     )
+
+
+def add_format_argument(parser: argparse.ArgumentParser) -> None:
+    formats = ("table", "json", "markdown")
+    parser.add_argument("--format", choices=formats, default="table", help="default: table")
+    for name in formats[1:]:
+        parser.add_argument(
+            f"--{name}", dest="format", action="store_const", const=name, help=f"--format {name}"
+        )
+
+
+def json_rows(answer: pd.DataFrame) -> list[dict[str, Any]]:
+    """With null for what is missing, and times in ISO 8601."""
+    return list(json.loads(answer.to_json(orient="records", date_format="iso", date_unit="s")))
