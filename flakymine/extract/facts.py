@@ -40,9 +40,8 @@ from flakymine.labelling.model import Target, load_model
 from flakymine.labelling.model.bars import ALONE, Bars, bars_beside_rules, bars_of_users_model
 from flakymine.labelling.model.features import make_sample, role_of
 from flakymine.labelling.overrides import apply_rules
-from flakymine.testnames import Mention, parse_name, subject_tests
+from flakymine.testnames import Mention, parse_name
 
-_SHORT_COMMENT_CHARS = 300
 _BLANK_FORM_CHARS = 120
 _PLACEHOLDER = re.compile(r"[<\[](?:test[ _-]?(?:class|name|method)|name of)", re.IGNORECASE)
 _TELLING: frozenset[CueName] = frozenset(("flaky", "erratic", "cures", "unrelated", "failure"))
@@ -202,14 +201,13 @@ def _read(message: Message, text: Text, config: Config, rules: Sequence[Rule]) -
     hits += (link.thread for link in links if link.sense == "hit" and link.repo is None)
     own_title = spoken_title(message) if is_titled else ""
     is_relevant = is_titled or title.is_suggestive or "flaky" in cues
-    told = [mention for sentence in telling for mention in text.mentions_in(sentence)]
-    tests = _tests(text, title.tests if is_titled else (), told, is_comment=not is_titled)
+    tests, blames_tests = text.subjects(message, own_title, telling)
     rerun, acknowledged_jobs = read_rerun(message, text, by_bot, config)
     return Facts(
         title=title,
         cues=cues,
         tests=tests,
-        blames_tests=_are_blamed(tests, told),
+        blames_tests=blames_tests,
         links=links,
         run_urls=text.run_urls,
         hit_threads=tuple(dict.fromkeys(hit for hit in hits if hit and hit != message.thread)),
@@ -255,21 +253,6 @@ def describes_change(message: Message) -> bool:
     return message.action in ("merged", "committed") or (
         message.action == "opened" and message.thread_kind == "pull"
     )
-
-
-def _tests(
-    text: Text, in_title: Sequence[Mention], told: list[Mention], *, is_comment: bool
-) -> tuple[Mention, ...]:
-    """The tests that a message is about. A long comment names many things on the side."""
-    prose = text.prose_mentions
-    if is_comment and len(text.wording) > _SHORT_COMMENT_CHARS:
-        prose = [one for one in prose if one in told or one.basis in ("item", "failure")]
-    return tuple(subject_tests(in_title, prose, text.log_mentions, told))
-
-
-def _are_blamed(tests: Sequence[Mention], told: Sequence[Mention]) -> bool:
-    called_flaky = {mention.test.name for mention in told if mention.basis != "guess"}
-    return all(mention.failed or mention.test.name in called_flaky for mention in tests)
 
 
 def _cause(title: str, text: Text) -> tuple[str, float] | None:
