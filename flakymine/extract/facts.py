@@ -104,11 +104,19 @@ class Facts(msgspec.Struct, frozen=True, omit_defaults=True):
     scores: dict[Target, float] = msgspec.field(default_factory=dict)
     """The model's scores, where they are high enough to count."""
     by_user_rules: tuple[Finding, ...] = ()
+    is_skimmed: bool = False
+    """It did not pass the gate, so only its links were read."""
 
     @property
     def shows_ci(self) -> bool:
         """Whether it links a CI run, or pastes the failure of a test."""
         return bool(self.run_urls or (self.tests and self.failure_log))
+
+    @property
+    def all_links(self) -> tuple[Link, ...]:
+        """With those in skip markers, and the pull requests that its CI runs were made for."""
+        marked = (link for skip in self.skips for link in skip.links)
+        return (*self.links, *marked, *(Link("hit", thread) for thread in self.hit_threads))
 
 
 class Note(NamedTuple):

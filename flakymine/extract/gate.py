@@ -13,6 +13,14 @@ from flakymine.extract.spans import MAX_TEXT_CHARS
 MAX_REMARK_CHARS = 250
 """The most prose on which the shipped model is heard beside the rules."""
 
+SEARCH_WORDS = (
+    *("flaky", "flakey", "flake", "flakes", "flakiness", "deflake", "intermittent"),
+    *("intermittently", "sporadic", "sporadically", "spurious", "unstable", "nondeterministic"),
+    *("racy", "quarantine", "occasionally", "randomly", "sometimes fails", "fails sometimes"),
+    *("random failure", "test failure", "unrelated failure"),
+)
+"""Plain words for a tracker's own search, the most telling first."""
+
 _FAILS = r"fail|\bred\b|time[sd]?.?out|\bhangs?\b|\bhung\b|crash|stuck|segfault|\brace\b"
 # These are too common to count with any but the plainest words of chance, on the same line.
 _MISHAPS = (

@@ -11,7 +11,7 @@ from flakymine.extract.prospects import TITLED_ACTIONS
 from flakymine.labelling.findings import LANDED, PROPOSED, Aim, Aims, Finding, Reason
 from flakymine.labelling.overrides import allows, corrections_of, demanded
 from flakymine.labelling.rules import comments
-from flakymine.labelling.rules.changes import find_change_aims, find_landings
+from flakymine.labelling.rules.changes import find_change_aims, find_landings, intended_aim
 from flakymine.labelling.rules.reports import find_report
 from flakymine.labelling.rules.shared import by_model
 from flakymine.testnames import Mention, parse_name
@@ -20,7 +20,7 @@ _AIM_OF: dict[Label, Aim] = {label: aim for aim, label in LANDED.items()}
 _AIM_OF["fix_proposed"] = "fix"
 
 
-class Thread:
+class LabelledThread:
     """A thread's messages in order, and its aims as far as they are known."""
 
     def __init__(self, notes: Sequence[Note], config: Config) -> None:
@@ -42,6 +42,15 @@ class Thread:
     @property
     def is_report(self) -> bool:
         return "report" in self.aims and not self.is_change
+
+    @property
+    def intended_aim(self) -> Aim | None:
+        """What it does to a flaky test, given that it is a change and about one."""
+        return intended_aim(self.heading)
+
+    def allows(self, note: Note, label: Label) -> bool:
+        """Whether the user's corrections leave this label open to the message."""
+        return allows(self.correction(note), label)
 
     def is_described_by(self, note: Note) -> bool:
         """Whether the thread's title is this message's own."""
@@ -176,6 +185,9 @@ class Thread:
             else:
                 reason = by_model(note.facts, "rerun")
             yield [reason.gives("ci_retrigger")] if reason else []
+
+
+Thread = LabelledThread
 
 
 def _is_change(notes: Sequence[Note]) -> bool:
