@@ -110,6 +110,10 @@ class Message:
     sequence: int | None = None
     """Its place on a page that is known to be in time order; orders what has no date or id."""
     tracker_labels: tuple[str, ...] = ()
+    assignees: tuple[str, ...] = ()
+    """Who the thread is assigned to. Like its labels, they come with the opening post."""
+    open_at: datetime | None = None
+    """On an opening post, the latest time at which its source shows the thread as open."""
     close_reason: str | None = None
     """GitHub's state reason or Jira's resolution, in lower case with spaces (`not planned`)."""
     references: tuple[Reference, ...] = ()
@@ -118,6 +122,10 @@ class Message:
     """The branch that a pull request targets, or that a commit landed on."""
     on_default_branch: bool | None = None
     skip_changes: tuple[SkipChange, ...] = ()
+    changed_files: tuple[str, ...] = ()
+    """The paths that a commit or a pull request changes, where the source lists them."""
+    changed_tests: tuple[str, ...] = ()
+    """The tests whose code a commit changes, named as in `SkipChange.test`."""
 
     @property
     def thread_key(self) -> str:

@@ -2,5 +2,6 @@
 
 from flakymine.readers.inputs import Input, find_inputs
 from flakymine.readers.parts import Part, part_digest, read_part, split
+from flakymine.readers.registry import Item
 
-__all__ = ["Input", "Part", "find_inputs", "part_digest", "read_part", "split"]
+__all__ = ["Input", "Item", "Part", "find_inputs", "part_digest", "read_part", "split"]

@@ -1,46 +1,17 @@
-"""Recognise a format by its content, and hand it to its reader.
-
-A new format is one module and one entry: in `STREAM_FORMATS` here, or in `dispatch.READERS`.
-"""
+"""Recognise a format by its content, and hand it to its reader."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import IO, NamedTuple
 
-from flakymine.core.decoding import to_text
+from flakymine.core.decoding import as_utf8, to_text, unix_lines
 from flakymine.core.records import Message, Problem
 from flakymine.readers import limits, unreadable
-from flakymine.readers.containers import json_values
-from flakymine.readers.containers.encoding import with_line_feeds, without_byte_order_mark
-from flakymine.readers.containers.stream import HEAD_BYTES, Stream, StreamError
+from flakymine.readers.containers.stream import HEAD_BYTES, Stream, StreamError, chunks_of
 from flakymine.readers.containers.web_archives import page_in
-from flakymine.readers.dispatch import Content, Items, ask_readers, crash_problem, reader
-from flakymine.readers.json_records import read_json_records
-from flakymine.readers.lines import unix_lines
-
-
-class StreamFormat(NamedTuple):
-    """A format of any size, recognised by its first bytes."""
-
-    recognise: Callable[[bytes], bool]
-    read: Callable[[Content], Items]
-    next_record_start: Callable[[IO[bytes], int], int | None] | None = None
-
-
-MBOX = StreamFormat(
-    lambda head: reader("mail").is_mbox(head),
-    lambda content: reader("mail").read_mbox(content.stream, content.source, content.offset),
-    lambda file, offset: reader("mail").next_mail_start(file, offset),
-)
-JSON = StreamFormat(json_values.is_json, read_json_records, json_values.next_record_start)
-JIRA_XML = StreamFormat(
-    lambda head: head.startswith(b"<") and reader("jira").is_xml_export(head),
-    lambda content: reader("jira").read_xml(content.stream, content.source),
-)
-STREAM_FORMATS = (JSON, MBOX, JIRA_XML)
+from flakymine.readers.registry import READERS, Content, Item, ask_readers, crash_problem, reader
 
 _BLANK_LINES = re.compile(rb"\s*")
 _LINE = re.compile(rb"[^\n]*\n(?:[ \t\r]*\n)*")
@@ -53,21 +24,32 @@ _MARKUP = re.compile(
 )
 
 
-def recognise(head: bytes) -> StreamFormat | None:
-    return next((known for known in STREAM_FORMATS if known.recognise(head)), None)
+def recognise(head: bytes) -> str | None:
+    """The reader of streams whose format starts like this."""
+    return next((name for name in READERS["read_stream"] if reader(name).recognise(head)), None)
 
 
-def read_content(stream: Stream, source: str) -> Iterator[Message | Problem]:
+def read_content(stream: Stream, source: str) -> Iterator[Item]:
     """Read an unpacked file. Only an error of the stream itself is raised."""
     try:
-        yield from _read_content(with_line_feeds(without_byte_order_mark(stream)), source)
+        yield from _read_content(_plain(stream), source)
     except StreamError:
         raise
     except Exception as error:
         yield crash_problem(error, source)
 
 
-def _read_content(stream: Stream, source: str) -> Iterator[Message | Problem]:
+def _plain(stream: Stream) -> Stream:
+    """The stream in UTF-8 and with line feeds, which old Mac programs did not write."""
+    if chunks := as_utf8(stream.head(4), chunks_of(stream)):
+        stream = Stream(chunks)
+    head = stream.head()
+    if b"\n" in head or b"\r" not in head.rstrip():
+        return stream
+    return Stream(chunk.replace(b"\r", b"\n") for chunk in chunks_of(stream))
+
+
+def _read_content(stream: Stream, source: str) -> Iterator[Item]:
     for preamble in (_BLANK_LINES, _HTTP_HEADERS):
         while (skipped := preamble.match(stream.head())) and skipped.end():
             stream.read(skipped.end())
@@ -79,14 +61,14 @@ def _read_content(stream: Stream, source: str) -> Iterator[Message | Problem]:
         if start and not _TITLE.fullmatch(head, 0, start):
             yield Problem(source, f"byte {stream.tell()}", "starts in the middle of a record")
         stream.read(start)
-        yield from known.read(Content(stream, source, stream.tell()))
+        yield from reader(known).read_stream(Content(stream, source, stream.tell()))
         return
     if kind := unreadable.binary_kind(head):
         raise stream.error or StreamError(kind)
     yield from _read_document(stream, source)
 
 
-def _find_stream_format(head: bytes, source: str) -> tuple[StreamFormat, int] | None:
+def _find_stream_format(head: bytes, source: str) -> tuple[str, int] | None:
     """The format and where it starts: at the top, or under a title or a broken first line."""
     for start in _line_starts(head):
         if not head[start : start + 1].isspace() and (known := recognise(head[start:])):
@@ -107,7 +89,7 @@ def _line_starts(head: bytes) -> Iterator[int]:
         yield start
 
 
-def _read_document(stream: Stream, source: str) -> Iterator[Message | Problem]:
+def _read_document(stream: Stream, source: str) -> Iterator[Item]:
     """Read a format that is held in memory whole: one mail, or a saved page."""
     data = stream.read(limits.MAX_MESSAGE_BYTES + 1)
     if len(data) > limits.MAX_MESSAGE_BYTES:
@@ -132,7 +114,7 @@ def _is_cut_page(data: bytes) -> bool:
     return is_page and b"</html>" not in data and not data.rstrip().endswith(b">")
 
 
-def _parse_document(data: bytes, source: str) -> Items:
+def _parse_document(data: bytes, source: str) -> Iterable[Item]:
     data = page_in(data) or data
     mail = reader("mail")
     if mail.is_mail(data[:HEAD_BYTES]):

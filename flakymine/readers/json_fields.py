@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import TypeVar
 
+from flakymine.core.dates import from_epoch, parse_date, parse_iso
 from flakymine.core.records import Problem
 
 _T = TypeVar("_T")
 _MOST_DIGITS = 20
-_PANDAS_TIMES = range(10**12, 10**13)  # `to_json` writes times as milliseconds since 1970
-_UNIX_TIMES = range(10**9, 10**10)
 _TYPE_NAMES: dict[type, str] = {
     str: "text",
     int: "a whole number",
@@ -21,16 +20,6 @@ _TYPE_NAMES: dict[type, str] = {
     list: "a list",
     dict: "an object",
 }
-
-
-def parse_time(text: str) -> datetime | None:
-    """An ISO 8601 time to the second, in UTC. A time without a zone is taken for UTC."""
-    try:
-        # GitHub wrote 2011/02/12 at first, and BigQuery spells out the zone.
-        time = datetime.fromisoformat(text.replace("/", "-").removesuffix(" UTC"))
-        return time.replace(microsecond=0, tzinfo=time.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError):
-        return None
 
 
 class Fields:
@@ -98,16 +87,12 @@ class Fields:
     def time(self, *names: str) -> datetime | None:
         if self.values.keys().isdisjoint(names):
             return None
-        if (number := self.whole_number(*names)) and (
-            number in _PANDAS_TIMES or number in _UNIX_TIMES
-        ):
-            return datetime.fromtimestamp(
-                number // 1000 if number in _PANDAS_TIMES else number, UTC
-            )
+        if (number := self.whole_number(*names)) and (time := from_epoch(number)):
+            return time
         text = self.text(*names)
         if text is None:
             return None
-        time = parse_time(text)
+        time = parse_iso(text) or parse_date(text)
         if time is None:
             name = next(name for name in names if self.values.get(name) is text)
             self.report(f"the field {self._path}{name} is not a date: {text[:40]!r}")
@@ -128,11 +113,12 @@ class Fields:
             elif item is not None:
                 self._mistyped(f"{name}[{index}]", item, dict)
 
-    def names(self, name: str) -> list[str]:
-        """A list of names, each given as text or as an object with a `name`."""
+    def names(self, name: str, *keys: str) -> list[str]:
+        """A list of names, each given as text or as an object with one of `keys`."""
+        keys = keys or ("name",)
         items = self._get((name,), list) or ()
         found = (
-            self._nested(item if isinstance(item, dict) else {"name": item}, name).text("name")
+            self._nested(item if isinstance(item, dict) else {keys[0]: item}, name).text(*keys)
             for item in items
         )
         return [text for text in found if text]

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from flakymine.core.records import Message, Problem, digest
+from flakymine.core.records import Problem, digest
 from flakymine.readers import formats, git, limits
 from flakymine.readers.containers.storage import open_file
 from flakymine.readers.containers.stream import HEAD_BYTES, Stream, chunks_of
 from flakymine.readers.containers.unpacking import Unpacker
-from flakymine.readers.dispatch import Content, crash_problem
 from flakymine.readers.inputs import Input
+from flakymine.readers.registry import Content, Item, crash_problem, reader
 
 # Smaller JSON is read whole, so that its unknown records can be counted.
 _SMALLEST_SPLIT_JSON = limits.MIB
@@ -48,16 +48,16 @@ def split(input: Input, part_bytes: int) -> list[Part]:
 
 def _find_cuts(file: IO[bytes], size: int, part_bytes: int) -> Iterator[int]:
     known = _divisible_format(file)
-    if known is None or known.next_record_start is None:
+    if known is None:
         return
     cut: int | None = 0
     while cut is not None and (offset := (cut // part_bytes + 1) * part_bytes) < size:
-        cut = known.next_record_start(file, offset)
+        cut = reader(known).next_record_start(file, offset)
         if cut is not None and cut < size:
             yield cut
 
 
-def _divisible_format(file: IO[bytes]) -> formats.StreamFormat | None:
+def _divisible_format(file: IO[bytes]) -> str | None:
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     head = file.read(HEAD_BYTES)
@@ -65,9 +65,9 @@ def _divisible_format(file: IO[bytes]) -> formats.StreamFormat | None:
     if not head.startswith((b"From ", b"{")) or b"\0" in head[:512]:
         return None
     known = formats.recognise(head)
-    if known is formats.JSON and size < _SMALLEST_SPLIT_JSON:
+    if known == "json_records" and size < _SMALLEST_SPLIT_JSON:
         return None
-    return known if known and known.next_record_start else None
+    return known if known and hasattr(reader(known), "next_record_start") else None
 
 
 def part_digest(part: Part) -> str:
@@ -85,7 +85,7 @@ def part_digest(part: Part) -> str:
     return content.hexdigest()[:32]
 
 
-def read_part(part: Part) -> Iterator[Message | Problem]:
+def read_part(part: Part) -> Iterator[Item]:
     """Stream the messages of a part. Bad input never raises: it gives a `Problem`."""
     # A file's name need not be valid text, but a source must be.
     source = os.fsencode(part.path).decode(errors="backslashreplace")
@@ -101,11 +101,11 @@ def read_part(part: Part) -> Iterator[Message | Problem]:
         yield crash_problem(error, source)
 
 
-def _read_file(file: IO[bytes], part: Part, source: str) -> Iterator[Message | Problem]:
+def _read_file(file: IO[bytes], part: Part, source: str) -> Iterator[Item]:
     known = _divisible_format(file)
     file.seek(part.start)
     stream = Stream(chunks_of(file, part.end - part.start))
     if known:
-        yield from known.read(Content(stream, source, part.start, is_divisible=True))
+        yield from reader(known).read_stream(Content(stream, source, part.start, is_divisible=True))
     else:
         yield from Unpacker(part.end, formats.read_content).read(stream, source, file)

@@ -127,7 +127,7 @@ def test_a_crash_on_one_record_spares_the_others(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("top", [b"", b"\n"])
 def test_a_crash_in_a_stream_format_is_a_problem(tmp_path, monkeypatch, top):
-    monkeypatch.setattr(mail_reader, "read_mbox", lambda *_: 1 / 0)
+    monkeypatch.setattr(mail_reader, "read_stream", lambda *_: 1 / 0)
     assert "ZeroDivisionError" in read_bytes(tmp_path, top + mbox([1]))[1][0].reason
 
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import IO
 
-from flakymine.core.records import Message, Problem
+from flakymine.core.records import Problem
 from flakymine.readers import limits
 from flakymine.readers.containers.archives import Member, find_members
 from flakymine.readers.containers.compression import decompress
 from flakymine.readers.containers.names import is_hidden_path
 from flakymine.readers.containers.stream import Stream, StreamError
+from flakymine.readers.registry import Item
 
-ReadContent = Callable[[Stream, str], Iterator[Message | Problem]]
+ReadContent = Callable[[Stream, str], Iterator[Item]]
 
 
 class Unpacker:
@@ -25,7 +26,7 @@ class Unpacker:
 
     def read(
         self, stream: Stream, source: str, file: IO[bytes] | None = None, depth: int = 0
-    ) -> Iterator[Message | Problem]:
+    ) -> Iterator[Item]:
         """`file` is the same bytes as `stream`, where they can be had with random access."""
         try:
             if depth > limits.MAX_CONTAINER_DEPTH:
@@ -42,9 +43,7 @@ class Unpacker:
                 error.reported = True
                 yield Problem(source, None, str(error))
 
-    def _read_members(
-        self, members: Iterator[Member], source: str, depth: int
-    ) -> Iterator[Message | Problem]:
+    def _read_members(self, members: Iterator[Member], source: str, depth: int) -> Iterator[Item]:
         is_empty = True
         for name, chunks in members:
             if not is_hidden_path(name.replace("\\", "/").split("/")):

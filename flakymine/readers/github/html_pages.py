@@ -9,13 +9,13 @@ from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup, Tag
 
+from flakymine.core.dates import parse_iso
 from flakymine.core.records import Message, Problem
 from flakymine.readers.github import embedded
 from flakymine.readers.github.page import HIDDEN, STATE, Page, branch_name, thread_in_tab_title
 from flakymine.readers.github.threads import Actor, Thread, app_login
 from flakymine.readers.github.timeline import only_reruns_ci
 from flakymine.readers.github.urls import parse_anchor
-from flakymine.readers.json_fields import parse_time
 from flakymine.readers.rendered import to_markdown
 
 _GITHUB = "https://github.com"
@@ -167,7 +167,7 @@ def _actor(box: Tag) -> Actor:
 def _time(box: Tag) -> datetime | None:
     # The time of an edit may come first, but only the time of the post is a link.
     stamp = box.select_one(f"a {_TIME}") or box.select_one(_TIME)
-    return parse_time(str(stamp["datetime"])) if stamp else None
+    return parse_iso(str(stamp["datetime"])) if stamp else None
 
 
 def _address(link: Tag, page: Page) -> str:

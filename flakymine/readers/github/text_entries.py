@@ -8,16 +8,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from itertools import accumulate
 
+from flakymine.core.dates import MONTH, last_written_day
 from flakymine.readers.github.page import STATE
 from flakymine.readers.github.threads import Actor, app_login
 
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # noqa: SIM905
-_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
 DATE = (
-    rf"(?:(?:on )?(?:{_MONTH} \d\d?|\d\d? {_MONTH})(?:,? \d{{4}})?(?:,? \d\d?:\d\d(?: [AP]M)?)?"
+    rf"(?:(?:on )?(?:{MONTH} \d\d?|\d\d? {MONTH})(?:,? \d{{4}})?(?:,? \d\d?:\d\d(?: [AP]M)?)?"
     r"|(?:about |over |almost )?(?:\d{1,3}|an?) (?:second|minute|hour|day|week|month|year)s? ago"
     r"|yesterday|last (?:week|month|year)|(?:just )?now)"
 )
@@ -77,10 +75,6 @@ _ENTRY = re.compile(
     ).replace(" ", r"\s"),
     re.MULTILINE,
 )
-_DAY = re.compile(
-    rf"(?:(?P<month>{_MONTH}) (?P<day>\d\d?)|(?P<day2>\d\d?) (?P<month2>{_MONTH}))"
-    r",? (?P<year>\d{4})"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,17 +116,5 @@ def find_entries(lines: list[str], first: int) -> list[Entry]:
 def _actor(match: re.Match[str], sentence: str) -> Actor:
     login = match["login"]
     is_app = bool(login and (match["bot"] or login.endswith("[bot]")))
-    return Actor(app_login(login) if is_app else login, _day(sentence), is_app, "day")
-
-
-def _day(sentence: str) -> datetime | None:
-    """A page shows the reader's local time, so only the day is kept. "3 days ago" tells none."""
-    dates = list(_DAY.finditer(sentence))
-    if not dates:
-        return None
-    date = dates[-1]
-    month = _MONTHS.index((date["month"] or date["month2"])[:3]) + 1
-    try:
-        return datetime(int(date["year"]), month, int(date["day"] or date["day2"]), tzinfo=UTC)
-    except ValueError:
-        return None
+    # A page shows the reader's local time, so only the day is kept.
+    return Actor(app_login(login) if is_app else login, last_written_day(sentence), is_app, "day")

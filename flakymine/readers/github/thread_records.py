@@ -88,17 +88,35 @@ def _opening(record: Fields, thread: Thread) -> Message:
     actor = actor_of(record, ("user", "author"))
     # REST does not date edits. Its last update still tells which of two snapshots is the later.
     edited_at = record.time("lastEditedAt", "updated_at", "updatedAt")
-    if record.holds("labels", dict):
-        labels = [name for label in items_of(record, "labels") if (name := label.text("name"))]
-    else:
-        labels = record.names("labels")
     return replace(
         thread.act("opened", actor, record.text(*_TEXT), edited_at=edited_at),
-        tracker_labels=tuple(labels),
+        tracker_labels=tuple(_names(record, "labels", "name")),
+        assignees=_assignees(record),
+        open_at=(edited_at or actor.time) if _state(record) == "open" else None,
+        changed_files=_changed_files(record),
         branch=_base_branch(record),
         # gh omits a body that was not asked for. Backups of REST omit only an empty one.
         truncated=not record.has(*_TEXT, "user"),
     )
+
+
+def _names(record: Fields, field: str, *keys: str) -> list[str]:
+    if record.holds(field, dict):
+        return [name for item in items_of(record, field) if (name := item.text(*keys))]
+    return record.names(field, *keys) if record.whole_number(field) is None else []
+
+
+def _assignees(record: Fields) -> tuple[str, ...]:
+    people = _names(record, "assignees", "login") or [actor_of(record, ("assignee",), ()).login]
+    return tuple(filter(None, people))
+
+
+def _changed_files(record: Fields) -> tuple[str, ...]:
+    return tuple(_names(record, "files", "path", "filename"))
+
+
+def _state(record: Fields) -> str:
+    return (record.text("state") or "").lower()
 
 
 def _base_branch(pull: Fields) -> str | None:
@@ -107,7 +125,7 @@ def _base_branch(pull: Fields) -> str | None:
 
 def _with_ending(record: Fields, thread: Thread, messages: list[Message]) -> list[Message]:
     """Add the merge or the close that the thread's state tells of, or complete its event."""
-    state = (record.text("state") or "").lower()
+    state = _state(record)
     merged_at = record.time("merged_at", "mergedAt") or record.child("pull_request").time(
         "merged_at"
     )

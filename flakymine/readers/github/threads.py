@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
+from flakymine.core.decoding import unix_lines
 from flakymine.core.records import (
     Action,
     CommentKind,
@@ -19,7 +20,6 @@ from flakymine.core.records import (
     thread_key,
 )
 from flakymine.readers.github.urls import ThreadUrl, parse_url
-from flakymine.readers.lines import unix_lines
 
 _ANCHORS: dict[CommentKind, str] = {
     "comment": "issuecomment-",

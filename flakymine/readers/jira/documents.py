@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from flakymine.core.decoding import unix_lines
 from flakymine.readers import markdown
 from flakymine.readers.json_fields import Fields
-from flakymine.readers.lines import unix_lines
 
 
 def text_of(record: Fields, name: str) -> str:

@@ -87,6 +87,10 @@ def _opening(issue: _Issue, fields: Fields) -> Message:
         edited_at=None if updated == created else updated,
         truncated=not fields.has("description"),
         tracker_labels=tuple(fields.names("labels")),
+        assignees=tuple(filter(None, [fields.child("assignee").text("name", "displayName")])),
+        open_at=(updated or created)
+        if fields.has("status", "resolution") and not _is_done(fields)
+        else None,
         references=tuple(dict.fromkeys(_links(fields))),
     )
 
@@ -146,16 +150,19 @@ def _resolution_changes(issue: _Issue, histories: list[Fields]) -> list[Message]
 
 
 def _with_present_state(issue: _Issue, fields: Fields, changes: list[Message]) -> list[Message]:
-    reason = _close_reason(fields.child("resolution").text("name"))
-    status = fields.child("status")
-    if category := status.child("statusCategory").text("key"):
-        is_done = category == "done"
-    else:
-        is_done = bool(reason) or (status.text("name") or "").lower() in _DONE_STATUSES
-    if not is_done or (changes and changes[-1].action == "closed"):
+    if not _is_done(fields) or (changes and changes[-1].action == "closed"):
         return changes
     close = issue.act("closed", Fields({}, issue.source), fields.time("resolutiondate"))
+    reason = _close_reason(fields.child("resolution").text("name"))
     return [*changes, replace(close, close_reason=reason)]
+
+
+def _is_done(fields: Fields) -> bool:
+    status = fields.child("status")
+    if category := status.child("statusCategory").text("key"):
+        return category == "done"
+    is_resolved = _close_reason(fields.child("resolution").text("name")) is not None
+    return is_resolved or (status.text("name") or "").lower() in _DONE_STATUSES
 
 
 def _close_reason(resolution: str | None) -> str | None:

@@ -57,7 +57,7 @@ def _has_key(record: Fields) -> bool:
 def _unflattened(record: Fields) -> Fields:
     """An issue as scrapers and data sets keep it: names for objects, and maybe one text of talk."""
     fields = {**record.values, "summary": record.text("summary", "title")}
-    for name in ("status", "resolution", "reporter"):
+    for name in ("status", "resolution", "reporter", "assignee"):
         fields[name] = _wrapped(fields.get(name), "name")
     talk = record.values.get("comments") or []
     comments = [_wrapped(item, "body") for item in (talk if isinstance(talk, list) else [talk])]

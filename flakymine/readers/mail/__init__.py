@@ -1,7 +1,15 @@
 """Mail: mbox files, single mails and Pony Mail's JSON, and the notifications inside them."""
 
 from flakymine.readers.mail.json_records import read_json
-from flakymine.readers.mail.mbox import is_mbox, next_mail_start, read_mbox
+from flakymine.readers.mail.mbox import next_record_start, read_mbox, read_stream, recognise
 from flakymine.readers.mail.single import is_mail, read_mail
 
-__all__ = ["is_mail", "is_mbox", "next_mail_start", "read_json", "read_mail", "read_mbox"]
+__all__ = [
+    "is_mail",
+    "next_record_start",
+    "read_json",
+    "read_mail",
+    "read_mbox",
+    "read_stream",
+    "recognise",
+]

@@ -10,9 +10,9 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
+from flakymine.core.decoding import unix_lines
 from flakymine.core.records import Action, Message
 from flakymine.readers.github.urls import ThreadUrl
-from flakymine.readers.lines import unix_lines
 from flakymine.readers.mail import github_user
 from flakymine.readers.mail.lists import without_trailer
 from flakymine.readers.mail.model import Mail, UnreadableMailError, one_line, trim

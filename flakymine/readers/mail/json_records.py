@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from flakymine.core.dates import parse_date
 from flakymine.core.records import Message, Problem, is_jira_key
 from flakymine.readers.mail import perceval, ponymail
-from flakymine.readers.mail.dates import parse_date
 from flakymine.readers.mail.gitbox import read_notification
 from flakymine.readers.mail.trackers import tied_to_issue
 

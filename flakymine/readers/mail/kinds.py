@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from flakymine.core.records import Message, Problem
-from flakymine.readers.dispatch import crash_problem
 from flakymine.readers.mail import builds, commits, gitbox, github, jira, people
 from flakymine.readers.mail.model import Mail, UnreadableMailError
+from flakymine.readers.registry import crash_problem
 
 # Each gives None for a mail of another kind, and nothing for one that records no act.
 _NOTIFICATIONS: tuple[Callable[[Mail], list[Message] | None], ...] = (

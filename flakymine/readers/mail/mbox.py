@@ -12,6 +12,7 @@ from flakymine.readers.mail.kinds import failure, interpret, lacks_footer
 from flakymine.readers.mail.mime import parse_mail
 from flakymine.readers.mail.model import Mail
 from flakymine.readers.mail.single import TOO_LARGE, is_mail
+from flakymine.readers.registry import Content
 
 # Not every archiver quotes "From " in a body, so such a line starts a mail only if it has the
 # shape of an envelope and headers follow. The date of 2001 marks a pasted `git format-patch`.
@@ -50,12 +51,16 @@ class _Piece(NamedTuple):
     is_last: bool = False
 
 
-def is_mbox(head: bytes) -> bool:
+def recognise(head: bytes) -> bool:
     first = _BOUNDARY.search(b"\n" + head)
     if first is None:
         return False
     above = head[: first.start()]
     return not (above.lstrip().startswith(b"<") or is_mail(above))
+
+
+def read_stream(content: Content) -> Iterator[Message | Problem]:
+    return read_mbox(content.stream, content.source, content.offset)
 
 
 def read_mbox(stream: IO[bytes], source: str, offset: int = 0) -> Iterator[Message | Problem]:
@@ -70,7 +75,7 @@ def read_mbox(stream: IO[bytes], source: str, offset: int = 0) -> Iterator[Messa
             yield Problem(source, position, "the text above the first mail is not a whole mail")
 
 
-def next_mail_start(stream: IO[bytes], offset: int) -> int | None:
+def next_record_start(stream: IO[bytes], offset: int) -> int | None:
     """The first place from `offset` on at which the file can be read in two parts."""
     start = max(offset - len(b"\n\r\n"), 0)
     while True:

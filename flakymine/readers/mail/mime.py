@@ -12,14 +12,12 @@ import email.header
 import email.message
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple, cast
 
-from flakymine.core.decoding import to_text
-from flakymine.readers.lines import unix_lines
-from flakymine.readers.mail.dates import parse_date
+from flakymine.core.dates import parse_date
+from flakymine.core.decoding import decode, unix_lines
 from flakymine.readers.mail.model import Mail, one_line
 
 MAX_HEADER_CHARS = 16_384
@@ -39,8 +37,6 @@ _LATER_HEADER = re.compile(rb"\n(?:from|subject|date|message-id|content-type):",
 _ENVELOPE_DATE = re.compile(r"\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*")
 _FLOWED_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
 _UNENCODED = frozenset({"", "7bit", "8bit", "binary"})
-# Mail programs name the standard and write Windows' larger version of it.
-_SUPERSETS = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "ks_c_5601-1987": "cp949"}
 
 
 class _TextType(NamedTuple):
@@ -55,7 +51,7 @@ def parse_mail(data: bytes, source: str, envelope: str = "") -> Mail:
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
     end = _end_of_headers(data)
-    block = "\n" + _decode(data[:end], None)
+    block = "\n" + decode(data[:end])
     headers = {
         name.lower(): value[:MAX_HEADER_CHARS]
         for name, value in reversed(_HEADER_IN_USE.findall(block))
@@ -83,7 +79,7 @@ def _decode_words(value: str) -> str:
         words = email.header.decode_header(value)
     except email.errors.HeaderParseError:
         return value
-    return "".join(w if isinstance(w, str) else _decode(w, charset) for w, charset in words)
+    return "".join(w if isinstance(w, str) else decode(w, charset) for w, charset in words)
 
 
 def _end_of_headers(data: bytes) -> int:
@@ -136,7 +132,7 @@ def _texts(part: email.message.Message) -> Iterator[str]:
         yield next((text for text in versions if text.strip()), "")
     elif part.get_content_maintype() == "multipart":
         # Its boundary is missing, so all that is left is text.
-        yield _decode(_content(part), None)
+        yield decode(_content(part))
     elif text_type := _text_type(str(part.get("Content-Type", "text/plain"))[:MAX_HEADER_CHARS]):
         yield _text(_content(part), text_type)
 
@@ -158,7 +154,7 @@ def _content(part: email.message.Message) -> bytes:
 
 
 def _text(content: bytes, text_type: _TextType) -> str:
-    text = _decode(content, text_type.charset)
+    text = decode(content, text_type.charset)
     if text_type.subtype == "html":
         from flakymine.readers.mail.html_text import html_to_text
 
@@ -166,18 +162,3 @@ def _text(content: bytes, text_type: _TextType) -> str:
     if text_type.flowed_joint is not None:
         return _FLOWED_BREAK.sub(rf"\1{text_type.flowed_joint}", unix_lines(text))
     return text
-
-
-def _decode(content: bytes, charset: str | None) -> str:
-    # Pony Mail's export re-encodes mail as UTF-8 and leaves the declared charset as it was.
-    if charset in (None, "us-ascii", "utf-8") or not content.isascii():
-        try:
-            return content.decode()
-        except UnicodeDecodeError:
-            pass
-    if charset and charset != "us-ascii":
-        with suppress(LookupError, ValueError):
-            text = content.decode(_SUPERSETS.get(charset, charset), "replace")
-            # Some codecs let through lone surrogates, which no store can hold.
-            return text.encode(errors="replace").decode()
-    return to_text(content)

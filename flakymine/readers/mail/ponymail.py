@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from flakymine.core.dates import from_epoch, parse_date
+from flakymine.core.decoding import unix_lines
 from flakymine.core.records import Message, Problem
-from flakymine.readers.lines import unix_lines
-from flakymine.readers.mail.dates import from_epoch, parse_date
 from flakymine.readers.mail.kinds import interpret
 from flakymine.readers.mail.mime import MAX_HEADER_CHARS
 from flakymine.readers.mail.model import Mail, one_line

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from flakymine.core.decoding import unix_lines
 from flakymine.core.records import Message, Problem
-from flakymine.readers.lines import unix_lines
 from flakymine.readers.mail.kinds import interpret
 from flakymine.readers.mail.model import Mail
 from flakymine.readers.pages import bare_bodies, indexes, mail_archive, mod_mbox, ponymail

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from flakymine.readers.mail.dates import parse_date
+from flakymine.core.dates import parse_date
 from flakymine.readers.mail.kinds import lacks_footer
 from flakymine.readers.mail.model import Mail, before, one_line
 from flakymine.readers.pages.layout import split_last_line, unwrap

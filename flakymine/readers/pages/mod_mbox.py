@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
-from flakymine.readers.mail.dates import parse_date
+from flakymine.core.dates import parse_date
 from flakymine.readers.mail.model import Mail, before, one_line
 
 _FIELDS = re.compile(

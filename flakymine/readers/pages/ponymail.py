@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from datetime import datetime
 
+from flakymine.core.dates import parse_date
 from flakymine.core.records import Problem, digest
-from flakymine.readers.mail.dates import parse_date
 from flakymine.readers.mail.kinds import lacks_footer
 from flakymine.readers.mail.model import Mail, one_line
 from flakymine.readers.pages import bare_bodies

@@ -33,6 +33,7 @@ def test_an_issue_is_its_opening_post():
             url=f"{SITE}/issues/7",
             sources=("export.json",),
             tracker_labels=("flaky",),
+            open_at=at(1),
         )
     ]
 

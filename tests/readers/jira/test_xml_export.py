@@ -74,8 +74,8 @@ def test_items_may_span_the_pieces_that_are_read():
 
 
 def test_other_feeds_are_not_exports():
-    assert jira.is_xml_export(export(item(7)))
-    assert not jira.is_xml_export(export("<item><title>News</title></item>"))
+    assert jira.recognise(export(item(7)))
+    assert not jira.recognise(export("<item><title>News</title></item>"))
 
 
 def test_a_relayed_review_comment_whose_dashes_jira_made_typographic():

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from flakymine.core.records import Message, Problem
-from flakymine.readers.mail import is_mail, is_mbox, next_mail_start, read_mail, read_mbox
+from flakymine.readers.mail import is_mail, next_record_start, read_mail, read_mbox, recognise
 from flakymine.readers.mail import mbox as mbox_module
 from tests.readers.mail.writing import ENVELOPE, SENT, comment, from_mbox, mail, mbox
 
@@ -39,7 +39,7 @@ class Trickle(io.RawIOBase):
 )
 def test_every_archivers_envelope_starts_a_mail(envelope):
     data = THREE.replace(ENVELOPE, envelope.encode() + b"\n")
-    assert is_mbox(data)
+    assert recognise(data)
     assert from_mbox(data) == from_mbox(THREE)
 
 
@@ -56,7 +56,7 @@ def test_every_archivers_envelope_starts_a_mail(envelope):
     ids=["crlf", "blank lines", "title", "no last newline", "no gaps", "blank end"],
 )
 def test_the_way_it_was_saved_makes_no_difference(saved):
-    assert is_mbox(saved)
+    assert recognise(saved)
     assert from_mbox(saved) == from_mbox(THREE)
 
 
@@ -112,7 +112,7 @@ def test_small_reads_give_the_same():
 
 
 def test_parts_give_what_the_whole_gives():
-    starts = {next_mail_start(io.BytesIO(THREE), offset) for offset in range(1, len(THREE))}
+    starts = {next_record_start(io.BytesIO(THREE), offset) for offset in range(1, len(THREE))}
     assert starts == {len(mbox(comment(1))), len(mbox(comment(1), mail())), None}
     for start in starts - {None}:
         rest = read_mbox(io.BytesIO(THREE[start:]), "list.mbox", start)
@@ -121,7 +121,7 @@ def test_parts_give_what_the_whole_gives():
 
 def test_a_start_is_found_beyond_a_long_mail():
     long = mbox(mail("log line\n" * 100_000))
-    assert next_mail_start(io.BytesIO(long + THREE), 1) == len(long)
+    assert next_record_start(io.BytesIO(long + THREE), 1) == len(long)
 
 
 def test_a_mail_past_the_limit_costs_only_itself(monkeypatch):
@@ -149,14 +149,14 @@ def test_a_file_that_starts_in_mid_mail_says_so():
 
 def test_single_mails_are_told_from_mboxes_and_from_other_text():
     assert is_mail(mail())
-    assert not is_mbox(mail(THREE))
+    assert not recognise(mail(THREE))
     assert read_mail(b"\nSaved mail\n\n" + mail(), "x") == read_mail(mail(), "x")
     for other in (
         b"From here on\nit is prose",
         b"Date: today\nServer: gear\n\n",
         b"<pre>\n" + THREE,
     ):
-        assert not is_mbox(other)
+        assert not recognise(other)
         assert not is_mail(other)
 
 

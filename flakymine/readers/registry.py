@@ -1,4 +1,4 @@
-"""Offer a record or a page to the readers in turn."""
+"""The table of readers. A new format is one module and one entry in it."""
 
 from __future__ import annotations
 
@@ -6,17 +6,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeAlias
 
 from flakymine.core.records import Message, Problem
 from flakymine.readers.containers.stream import Stream
 from flakymine.readers.unreadable import quote
 
-Items = Iterable[Message | Problem]
+Item: TypeAlias = Message | Problem
 
-# Each module has a function of that name, which returns None for what is not its format.
+# The modules under `flakymine.readers` that have each function, in the order of asking.
 READERS = {
+    # (content: Content) for a file of any size whose first bytes the module's `recognise` accepts.
+    "read_stream": ("json_records", "mail", "jira"),
+    # The others return None for what is not their format.
+    # (value: object, source: str) for one object of a JSON file or of its outer array.
     "read_json": ("github", "jira", "mail"),
+    # (text: str, source: str) for a file of up to 64 MiB that is HTML or XML, or any other text.
     "read_html": ("github", "pages"),
     "read_text": ("pages", "github"),
 }
@@ -24,7 +29,7 @@ READERS = {
 
 @dataclass(frozen=True, slots=True)
 class Content:
-    """A plain stream that starts `offset` bytes into `source`."""
+    """An unpacked stream in UTF-8 that starts `offset` bytes into `source`."""
 
     stream: Stream
     source: str
@@ -39,9 +44,9 @@ def reader(name: str) -> Any:
     return import_module(f"flakymine.readers.{name}")
 
 
-def ask_readers(function: str, value: object, source: str) -> Items | None:
+def ask_readers(function: str, value: object, source: str) -> Iterable[Item] | None:
     for name in READERS[function]:
-        items: Items | None = getattr(reader(name), function)(value, source)
+        items: Iterable[Item] | None = getattr(reader(name), function)(value, source)
         if items is not None:
             return items
     return None
