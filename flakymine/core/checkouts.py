@@ -1,0 +1,40 @@
+"""What a clone's last commit holds: its test files, their owners and the skips that stand."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True, slots=True)
+class TestFile:
+    """A file of tests, with the names that it defines and those whom CODEOWNERS names for it."""
+
+    __test__ = False
+
+    path: str
+    names: tuple[str, ...] = ()
+    owners: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StandingSkip:
+    """A skip marker that is still in place."""
+
+    test: str
+    """As the `SkipChange` that added the marker spells it, though the test may have moved."""
+    file: str
+    line: int
+    commit: str
+    """The commit that added the marker."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Checkout:
+    """The tip of a clone's default branch."""
+
+    repo: str | None
+    commit: str
+    committed_at: datetime | None
+    files: tuple[TestFile, ...] = ()
+    skips: tuple[StandingSkip, ...] = ()
