@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flakymine.core.errors import FlakymineError
+from flakymine.core.files import is_sqlite_file
 
 if TYPE_CHECKING:
     from flakymine.study import Study
@@ -36,7 +37,6 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
 def open_study(args: argparse.Namespace, *, refresh: bool = False) -> Study:
     """Mine the paths. A store given alone is only opened, unless it is to be refreshed."""
     from flakymine.pipeline.entry import load
-    from flakymine.store.database import Database, is_sqlite_file, setting
 
     paths, store = args.paths, args.store
     if store is None and len(paths) == 1 and is_sqlite_file(Path(paths[0]).expanduser()):
@@ -47,9 +47,6 @@ def open_study(args: argparse.Namespace, *, refresh: bool = False) -> Study:
         return _mine(paths, store, args)
     if args.repo:
         raise FlakymineError("--repo is for archives that name none; --only narrows a store")
-    with Database(Path(store)).reading() as db:
-        if setting(db, "revision") is None:
-            raise FlakymineError(f"{store} holds no messages: no run into it has finished")
     return load(store)
 
 

@@ -38,6 +38,8 @@ class Event:
     """Its message's place in its thread, which orders undated events."""
     author: str | None = None
     is_bot: bool = False
+    project: str | None = None
+    """The repository, else the Jira project or the list."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,6 +66,16 @@ class Incident:
     """Those of `threads` that were marked as duplicates."""
     title: str | None = None
     url: str | None = None
+    project: str | None = None
+    """The repository, else the Jira project or the list."""
+    confidence: float = 1.0
+    """The chance that it is a real flake."""
+    basis: str = ""
+    """The strongest evidence for it, in plain words."""
+    end_reason: str | None = None
+    """Why it has its status, in plain words. None while it is open."""
+    links: tuple[str, ...] = ()
+    """What joined its threads, as in `14 resolves 12`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,3 +96,13 @@ class FlakyTest:
     """The directory and file, or the package and class, that holds the test, as far as known."""
     variants: tuple[str, ...] = ()
     """The parameters and platforms that it was named with."""
+    project: str | None = None
+    """The repository, else the Jira project or the list."""
+    file: str | None = None
+    """Its path in the clone's last commit."""
+    owners: tuple[str, ...] = ()
+    """Whom CODEOWNERS names for `file`."""
+    skip_line: int | None = None
+    """The line of `file` on which its skip marker stands."""
+    skip_commit: str | None = None
+    """The commit that added that marker."""

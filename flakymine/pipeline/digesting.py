@@ -173,6 +173,7 @@ def _thread_row(key: str, messages: list[Message], bearing: int) -> Row:
         time_text(ending.created_at if ending else None),
         time_text(max(times, default=None)),
         len(messages),
+        list_text(first.assignees),
         loose_project(first),
         bearing,
     )

@@ -18,8 +18,8 @@ INSERT OR IGNORE INTO _dropped
 SELECT thread_key, id,
     (SELECT node FROM _copies WHERE _copies.thread_key = messages.thread_key AND act = messages.id
         AND (messages.thread_kind = 'mail' OR messages.action = 'committed')),
-    repo, thread_kind IS 'pull', created_at,
-    CASE date_precision WHEN 'second' THEN id_sequence END, comment_id
+    repo, loose_project, thread_kind, action, created_at, date_precision, id_sequence, comment_id,
+    truncated, copies
 FROM messages WHERE thread_key {AMONG}"""
 _ORIGINS = f"""
 SELECT _parts.id, path, start, stop, repo, digest, current

@@ -20,7 +20,8 @@ FROM messages WHERE id_sequence IS NOT NULL AND date_precision IN ('unknown', 'e
 _DATED = """
 SELECT CAST(comment_id AS INTEGER), CAST(strftime('%s', created_at) AS REAL) FROM (
     SELECT comment_id, created_at FROM messages WHERE id_sequence = ?1 AND date_precision = 'second'
-    UNION ALL SELECT comment_id, created_at FROM _dropped WHERE id_sequence = ?1
+    UNION ALL SELECT comment_id, created_at FROM _dropped
+    WHERE id_sequence = ?1 AND date_precision = 'second'
 )"""
 _LAST_HEARD = f"""
 UPDATE threads

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from datetime import datetime
-from operator import attrgetter
 from typing import Any
 
 from flakymine.core.incidents import Event, FlakyTest, Incident
@@ -13,9 +12,10 @@ from flakymine.core.records import Problem
 from flakymine.extract.facts import Note
 from flakymine.labelling.overrides import corrections_of
 from flakymine.linking import Linked, link
-from flakymine.pipeline.digesting import Row, decode_notes
+from flakymine.pipeline.digesting import decode_notes
 from flakymine.pipeline.inference import Inferences, infer
 from flakymine.pipeline.workspace import AMONG, Workspace, grouped, listed
+from flakymine.store.activity import count_activity
 from flakymine.store.values import list_text, time_text
 
 _BATCH_MESSAGES = 20_000
@@ -29,6 +29,7 @@ WHERE (labels != '[]' OR tests != '[]') AND thread_key NOT IN {_UP_TO_DATE}"""
 def relink(space: Workspace, reached: set[str]) -> None:
     """Threads in reach are linked together each time. Others hold only re-runs, and stay linked."""
     inferences = infer(space)
+    count_activity(space.db)
     space.delete(reached, "_linked_alone")
     space.db.execute(f"DELETE FROM events WHERE alone_in IS NULL OR alone_in NOT IN {_UP_TO_DATE}")
     space.db.execute("DELETE FROM incidents")
@@ -85,16 +86,14 @@ def _write(
         if stored.pop(id, None) != found:
             changes.append((*found, id))
     space.db.executemany("UPDATE messages SET labels = ?, tests = ? WHERE id = ?", changes)
-    events = zip(_rows(Event, linked.events), linked.events, strict=True)
-    space.insert("events", [(*row, homes.get(event.message_id)) for row, event in events])
-    space.insert("incidents", _rows(Incident, linked.incidents))
-    space.insert("tests", _rows(FlakyTest, linked.tests))
+    events = [_row(event) | {"alone_in": homes.get(event.message_id)} for event in linked.events]
+    space.insert_named("events", events)
+    space.insert_named("incidents", list(map(_row, linked.incidents)))
+    space.insert_named("tests", list(map(_row, linked.tests)))
 
 
-def _rows(kind: type[Event | Incident | FlakyTest], records: Iterable[object]) -> list[Row]:
-    """The tables' columns are the records' fields, in the same order."""
-    values_of = attrgetter(*(field.name for field in fields(kind)))
-    return [tuple(map(_cell, values_of(record))) for record in records]
+def _row(record: Event | Incident | FlakyTest) -> dict[str, object]:
+    return {field.name: _cell(getattr(record, field.name)) for field in fields(record)}
 
 
 def _cell(value: Any) -> object:

@@ -19,6 +19,7 @@ from flakymine.pipeline.reading import Sources, nothing_read
 from flakymine.pipeline.relinking import relink
 from flakymine.pipeline.settling import note_missing, refile_copies, settle, unsettle_all
 from flakymine.pipeline.workspace import Workspace
+from flakymine.store.activity import count_activity
 from flakymine.store.database import set_setting, setting
 
 COPIES_BETWEEN_DROPS = 200_000
@@ -76,6 +77,7 @@ def _conclude(space: Workspace, is_dropping: bool) -> None:
     relink(space, reached)
     if is_dropping:
         drop_irrelevant(space, reached)
+        count_activity(space.db)
 
 
 def _drain(space: Workspace, batch_sizes: Iterable[int], is_dropping: bool) -> None:

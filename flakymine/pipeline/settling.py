@@ -15,6 +15,11 @@ _TASK_BYTES = 2**20
 _SIGNALS_TASK_BYTES = _TASK_BYTES // 5
 _WORTH_WORKERS_COPIES = 4000
 _REFILE_ROWS = 10_000
+_MESSAGES = """messages (id, repo, thread, thread_kind, title, action, position, comment_id,
+    "commit", author, is_bot, created_at, date_precision, url, truncated, labels, tests, sources,
+    thread_key, loose_project, id_sequence, copies, body)"""
+_THREADS = """threads (thread_key, repo, thread, thread_kind, title, url, state, opened_at,
+    ended_at, last_at, messages, assignees, loose_project, bearing)"""
 
 
 def refile_copies(space: Workspace) -> None:
@@ -54,8 +59,8 @@ def settle(space: Workspace) -> None:
     space.delete((key for key in keys if key not in dropped), "_ties", "_citations")
     with space.bar("Labelling", len(keys), " threads") as bar:
         for digest in space.pool.map(digest_threads, space.job, _tasks(space, keys, _TASK_BYTES)):
-            space.insert("messages", digest.messages)
-            space.insert("threads", digest.threads)
+            space.insert(_MESSAGES, digest.messages)
+            space.insert(_THREADS, digest.threads)
             space.insert("_ties", digest.ties, "INSERT OR IGNORE")
             space.insert("_citations", digest.citations, "INSERT OR IGNORE")
             space.insert("_notes", digest.notes)

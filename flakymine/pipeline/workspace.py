@@ -46,6 +46,11 @@ class Workspace:
                 f"{verb} INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows
             )
 
+    def insert_named(self, table: str, rows: Sequence[dict[str, object]]) -> None:
+        if rows:
+            names = ",".join(f'"{name}"' for name in rows[0])
+            self.insert(f"{table} ({names})", [tuple(row.values()) for row in rows])
+
     def report(self, problems: Sequence[Problem], part: int | None) -> None:
         if self.is_strict and problems:
             raise FlakymineError(describe(problems[0]))

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from flakymine.core.errors import FlakymineError
+from flakymine.core.files import is_sqlite_file as is_sqlite_file
 from flakymine.store import schema
+from flakymine.store.migrations import upgrade
 
 WRITER_WAIT_SECONDS = 10.0
+OLDEST_SQLITE = (3, 35)
 _CACHE_KIB = 128 * 1024
 _PAGE_BYTES = 16 * 1024
-
-
-def is_sqlite_file(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
 
 
 def setting(db: sqlite3.Connection, name: str) -> str | None:
@@ -36,20 +33,31 @@ class Database:
     """A store's file. It is open only while in use, so that it can be copied or moved whole."""
 
     def __init__(self, path: Path) -> None:
+        _check_sqlite()
         self.path = path.expanduser().absolute()
+        self._migrated: TemporaryDatabase | None = None
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """One unchanging view of the store, whatever a writer does meanwhile."""
+        """One unchanging view of the store, whatever a writer does meanwhile.
+
+        Looking never changes the file: of an older format, a private copy is migrated and read.
+        """
         if not self.path.exists():
             raise FlakymineError(f"there is no store at {self.path}")
         with self._explaining_errors():
             if self._version() is None:
                 raise FlakymineError(f"{self.path} is empty, not a flakymine store")
-            self._prepare()
             with closing(self._connect(self._read_mode())) as db:
                 db.execute("BEGIN")
-                yield db
+                if setting(db, "revision") is None:
+                    raise FlakymineError(f"{self.path} holds nothing: no run into it has finished")
+                if self._checked_version(db) == schema.FORMAT_VERSION:
+                    yield db
+                    return
+                self._migrated = self._migrated or TemporaryDatabase(db)
+            with self._migrated.reading() as copy:
+                yield copy
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -75,7 +83,7 @@ class Database:
             db.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
             with _transaction(db):
                 # Asked again under the lock: another process may have got here first.
-                _upgrade(db, self._checked_version(db))
+                upgrade(db, self._checked_version(db))
 
     def _version(self) -> int | None:
         if not self.path.exists():
@@ -106,7 +114,8 @@ class Database:
         if Path(f"{self.path}-wal").exists():
             return "mode=ro"
         # Only a connection that may write removes its side files, and a read-only folder has none.
-        return "mode=rw" if os.access(self.path.parent, os.W_OK) else "immutable=1"
+        is_writable = os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
+        return "mode=rw" if is_writable else "immutable=1"
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         address = f"{self.path.as_uri()}?{mode}"
@@ -128,13 +137,15 @@ class Database:
 class TemporaryDatabase:
     """The store of a study that is not kept. It spills to disk, and goes with its last user."""
 
-    def __init__(self) -> None:
+    def __init__(self, original: sqlite3.Connection | None = None) -> None:
+        _check_sqlite()
         self._db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+        weakref.finalize(self, self._db.close)
         self._db.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
-        _upgrade(self._db, None)
-
-    def __del__(self) -> None:
-        self._db.close()
+        if original is not None:
+            original.backup(self._db)
+        with self.writing() as db:
+            upgrade(db, db.execute("PRAGMA user_version").fetchone()[0] or None)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -170,13 +181,9 @@ def _transaction(db: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
-def _upgrade(db: sqlite3.Connection, version: int | None) -> None:
-    if version is None:
-        # Not `executescript`, which would commit first.
-        for statement in schema.SCHEMA.split(";\n"):
-            db.execute(statement)
-        db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-    else:
-        for step in range(version, schema.FORMAT_VERSION):
-            schema.MIGRATIONS[step](db)
-    db.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise FlakymineError(
+            f"flakymine needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python "
+            f"has {sqlite3.sqlite_version}: use a Python from python.org, conda or uv"
+        )

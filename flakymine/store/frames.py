@@ -3,58 +3,47 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
 from typing import Any
 
 import msgspec
 import numpy as np
 import pandas as pd
 
-_ACTIVITY = """
-WITH seen AS (
-    SELECT repo, substr(created_at, 1, 7) AS month, thread_key, thread_kind = 'pull' AS is_pull,
-        date_precision = 'estimated' AS estimated, truncated, copies - 1 AS duplicates, 0 AS dropped
-    FROM messages
-    UNION ALL SELECT repo, substr(created_at, 1, 7), thread_key, is_pull, 0, 0, 0, 1 FROM _dropped
-), counts AS (
-    SELECT repo, month, count(*) AS messages, 0 AS pulls, sum(estimated) AS estimated,
-        sum(truncated) AS truncated, sum(duplicates) AS duplicates, sum(dropped) AS dropped
-    FROM seen GROUP BY repo, month
-    UNION ALL SELECT min(repo), min(month), 0, 1, 0, 0, 0, 0
-    FROM seen WHERE is_pull GROUP BY thread_key
-)
-SELECT repo, month || '-01T00:00:00Z' AS month, sum(messages) AS messages, sum(pulls) AS pulls,
-    sum(estimated) AS estimated, sum(truncated) AS truncated, sum(duplicates) AS duplicates,
-    sum(dropped) AS dropped
-FROM counts GROUP BY repo, counts.month ORDER BY repo, counts.month NULLS LAST
-"""
+from flakymine.core.incidents import Event, FlakyTest, Incident
+from flakymine.store.values import AMONG, list_text
 
 
+def _columns(record: type[Event | Incident | FlakyTest]) -> str:
+    return ", ".join(f'"{field.name}"' for field in fields(record))
+
+
+_MESSAGES = """
+    SELECT id, repo, thread, thread_kind, title, action, position, comment_id, "commit", author,
+        is_bot, created_at, date_precision, url, body, truncated, labels, tests, sources, project
+    FROM messages WHERE {} ORDER BY thread_key, position"""
 QUERIES = {
-    "messages": """
-        SELECT id, repo, thread, thread_kind, title, action, position, comment_id, "commit", author,
-            is_bot, created_at, date_precision, url, body, truncated, labels, tests, sources
-        FROM messages
-        ORDER BY thread_key, position""",
-    "events": """
-        SELECT id, message_id, incident_id, repo, thread, "commit", test_id, test, label,
-            occurred_at, date_precision, url, confidence, rule, evidence, jobs, run_urls,
-            hit_threads, tied_by, detail, position, author, is_bot
-        FROM events ORDER BY occurred_at NULLS LAST, repo, thread, position, label, id""",
-    "incidents": "SELECT * FROM incidents ORDER BY opened_at NULLS LAST, id",
-    "tests": "SELECT * FROM tests ORDER BY reports DESC, incidents DESC, test_id",
+    "messages": _MESSAGES.format("true"),
+    "events": f"""
+        SELECT {_columns(Event)} FROM events
+        ORDER BY occurred_at NULLS LAST, repo, thread, position, label, id""",
+    "incidents": f"SELECT {_columns(Incident)} FROM incidents ORDER BY opened_at NULLS LAST, id",
+    "tests": f"""
+        SELECT {_columns(FlakyTest)} FROM tests ORDER BY reports DESC, incidents DESC, test_id""",
     "problems": """
         SELECT DISTINCT source, position, reason FROM problems
         ORDER BY source, length(position), position, reason""",
     "threads": """
-        SELECT repo, thread, thread_kind, title, url, state, opened_at, ended_at, last_at, messages
+        SELECT repo, thread, thread_kind, title, url, state, opened_at, ended_at, last_at, messages,
+            project, assignees
         FROM threads WHERE thread IS NOT NULL ORDER BY thread_key""",
-    "activity": _ACTIVITY,
+    "activity": "SELECT * FROM activity ORDER BY repo, project, month NULLS LAST",
 }
 
 _TIMES = {
     *("created_at", "occurred_at", "opened_at", "ended_at", "mitigated_at", "last_at"),
-    *("first_seen", "last_seen", "month"),
+    *("first_seen", "last_seen", "month", "last_opened_at"),
 }
 _FLAGS = {"messages": {"is_bot", "truncated"}, "events": {"is_bot"}}
 _COUNTS = {
@@ -63,14 +52,16 @@ _COUNTS = {
     "incidents": {"reports", "retriggers"},
     "tests": {"incidents", "reports", "retriggers"},
     "threads": {"messages"},
-    "activity": {"messages", "pulls", "estimated", "truncated", "duplicates", "dropped"},
+    "activity": {"messages", "pulls", "estimated", "truncated", "duplicates", "dropped", "threads"},
 }
 LISTS = {
     "messages": {"labels", "tests", "sources"},
     "events": {"jobs", "run_urls", "hit_threads"},
-    "incidents": {"threads", "fixes", "duplicates"},
-    "tests": {"spellings", "variants"},
+    "incidents": {"threads", "fixes", "duplicates", "links"},
+    "tests": {"spellings", "variants", "owners"},
+    "threads": {"assignees"},
 }
+_NUMBERS: dict[str, Any] = {"confidence": "float64", "skip_line": "Int64"}
 _TEXT = pd.StringDtype(na_value=np.nan)
 _CHUNK_ROWS = 50_000
 
@@ -79,9 +70,21 @@ def read_frame(db: sqlite3.Connection, table: str) -> pd.DataFrame:
     return pd.concat(read_chunks(db, table), ignore_index=True)
 
 
+def read_messages(
+    db: sqlite3.Connection, ids: Iterable[str] = (), thread_keys: Iterable[str] = ()
+) -> pd.DataFrame:
+    """The rows of `messages` that have these ids or are in these threads."""
+    query = _MESSAGES.format(f"id {AMONG} OR thread_key {AMONG}")
+    cursor = db.execute(query, (list_text(list(ids)), list_text(list(thread_keys))))
+    return pd.concat(_chunks(cursor, "messages"), ignore_index=True)
+
+
 def read_chunks(db: sqlite3.Connection, table: str) -> Iterator[pd.DataFrame]:
     """The table in pieces. An empty table is one empty piece, which still has its columns."""
-    cursor = db.execute(QUERIES[table])
+    return _chunks(db.execute(QUERIES[table]), table)
+
+
+def _chunks(cursor: sqlite3.Cursor, table: str) -> Iterator[pd.DataFrame]:
     names = [description[0] for description in cursor.description]
     rows = cursor.fetchmany(_CHUNK_ROWS)
     while True:
@@ -103,4 +106,4 @@ def _series(table: str, column: str, cells: Sequence[Any]) -> pd.Series[Any]:
         return pd.Series(cells, dtype=bool)
     if column in _COUNTS.get(table, ()):
         return pd.Series(cells, dtype="int64")
-    return pd.Series(cells, dtype="float64" if column == "confidence" else _TEXT)
+    return pd.Series(cells, dtype=_NUMBERS.get(column, _TEXT))

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable
 
 APPLICATION_ID = int.from_bytes(b"flky")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {}
-"""For each older version, the step that takes a store to the next, inside one transaction."""
+PROJECT = """project TEXT AS (coalesce(repo, CASE
+        WHEN thread_kind = 'mail' THEN loose_project
+        WHEN thread_key GLOB '[A-Z]*-[0-9]*' THEN substr(thread_key, 1, instr(thread_key, '-') - 1)
+        ELSE upper(loose_project) END))"""
+"""The repository, else the Jira project or the list."""
 
-SCHEMA = """
+SCHEMA = f"""
 -- Results. Times are ISO 8601 text in UTC, lists are JSON arrays, and flags are 0 or 1.
 CREATE TABLE messages (
     id TEXT PRIMARY KEY, repo TEXT, thread TEXT, thread_kind TEXT, title TEXT, action TEXT NOT NULL,
@@ -21,7 +23,9 @@ CREATE TABLE messages (
     thread_key TEXT NOT NULL,
     loose_project TEXT, -- set where `repo` is inferred from who cites this project
     id_sequence TEXT,   -- set where `comment_id` is from one of github.com's rising sequences
-    copies INTEGER NOT NULL, body TEXT NOT NULL
+    copies INTEGER NOT NULL,
+    details TEXT NOT NULL DEFAULT '{{}}', -- the fields of its Message that have no column
+    body TEXT NOT NULL, {PROJECT}
 );
 CREATE INDEX messages_by_thread ON messages (thread_key);
 CREATE INDEX messages_labelled ON messages (thread_key, id, labels, tests)
@@ -35,6 +39,7 @@ CREATE TABLE events (
     date_precision TEXT NOT NULL, url TEXT, confidence REAL NOT NULL, rule TEXT NOT NULL,
     evidence TEXT NOT NULL, jobs TEXT NOT NULL, run_urls TEXT NOT NULL, hit_threads TEXT NOT NULL,
     tied_by TEXT, detail TEXT, position INTEGER NOT NULL, author TEXT, is_bot INTEGER NOT NULL,
+    project TEXT,
     alone_in TEXT -- the thread's key, if it was linked without regard to any other
 );
 CREATE INDEX events_alone ON events (alone_in);
@@ -42,22 +47,31 @@ CREATE TABLE incidents (
     id TEXT NOT NULL, repo TEXT, test_id TEXT, test TEXT, status TEXT NOT NULL, opened_at TEXT,
     ended_at TEXT, threads TEXT NOT NULL, fixes TEXT NOT NULL, reports INTEGER NOT NULL,
     retriggers INTEGER NOT NULL, cause TEXT NOT NULL, remedy TEXT, recurrence_of TEXT,
-    mitigated_at TEXT, duplicates TEXT NOT NULL, title TEXT, url TEXT
+    mitigated_at TEXT, duplicates TEXT NOT NULL, title TEXT, url TEXT, project TEXT,
+    confidence REAL NOT NULL DEFAULT 0, basis TEXT NOT NULL DEFAULT '', end_reason TEXT,
+    links TEXT NOT NULL DEFAULT '[]'
 );
 CREATE TABLE tests (
     test_id TEXT NOT NULL, repo TEXT, test TEXT NOT NULL, spellings TEXT NOT NULL,
     status TEXT NOT NULL, incidents INTEGER NOT NULL, reports INTEGER NOT NULL,
     retriggers INTEGER NOT NULL, first_seen TEXT, last_seen TEXT, container TEXT,
-    variants TEXT NOT NULL
+    variants TEXT NOT NULL, project TEXT, file TEXT, owners TEXT NOT NULL DEFAULT '[]',
+    skip_line INTEGER, skip_commit TEXT
 );
 CREATE TABLE threads (
     thread_key TEXT PRIMARY KEY, repo TEXT, thread TEXT, thread_kind TEXT, title TEXT, url TEXT,
     state TEXT NOT NULL, opened_at TEXT, ended_at TEXT, last_at TEXT, messages INTEGER NOT NULL,
-    loose_project TEXT,
+    assignees TEXT NOT NULL DEFAULT '[]', loose_project TEXT, {PROJECT},
     bearing INTEGER NOT NULL -- 0: nothing of interest, 1: re-runs only, 2: flakiness
 );
 CREATE INDEX threads_bearing ON threads (bearing, thread_key) WHERE bearing > 0;
 CREATE INDEX threads_loose ON threads (loose_project, repo) WHERE loose_project IS NOT NULL;
+CREATE TABLE activity (
+    repo TEXT, month TEXT, messages INTEGER NOT NULL, pulls INTEGER NOT NULL,
+    estimated INTEGER NOT NULL, truncated INTEGER NOT NULL, duplicates INTEGER NOT NULL,
+    dropped INTEGER NOT NULL, project TEXT, threads INTEGER NOT NULL, last_at TEXT,
+    last_opened_at TEXT
+);
 CREATE TABLE problems (source TEXT NOT NULL, position TEXT, reason TEXT NOT NULL, part INTEGER);
 CREATE INDEX problems_by_part ON problems (part);
 
@@ -97,8 +111,9 @@ CREATE TABLE _citations (
 CREATE TABLE _notes (thread_key TEXT PRIMARY KEY, is_brief INTEGER NOT NULL, notes BLOB NOT NULL);
 CREATE TABLE _linked_alone (thread_key TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE _dropped ( -- messages that are counted but not kept
-    thread_key TEXT, id TEXT, node TEXT, repo TEXT, is_pull INTEGER, created_at TEXT,
-    id_sequence TEXT, comment_id TEXT, -- set where the date is exact, to estimate others from
+    thread_key TEXT, id TEXT, node TEXT, repo TEXT, loose_project TEXT, thread_kind TEXT,
+    action TEXT, created_at TEXT, date_precision TEXT, id_sequence TEXT, comment_id TEXT,
+    truncated INTEGER NOT NULL DEFAULT 0, copies INTEGER NOT NULL DEFAULT 1, {PROJECT},
     PRIMARY KEY (thread_key, id)
 ) WITHOUT ROWID;
 CREATE INDEX _dropped_by_node ON _dropped (node, thread_key) WHERE node IS NOT NULL;
@@ -106,3 +121,12 @@ CREATE TABLE _dropped_from (
     thread_key TEXT, part INTEGER, PRIMARY KEY (thread_key, part)
 ) WITHOUT ROWID;
 """
+
+
+def create(db: sqlite3.Connection) -> None:
+    """Make whichever tables and indexes are missing."""
+    # Not `executescript`, which would commit first.
+    for statement in SCHEMA.split(";\n"):
+        for kind in ("CREATE TABLE", "CREATE INDEX"):
+            statement = statement.replace(kind, f"{kind} IF NOT EXISTS")
+        db.execute(statement)

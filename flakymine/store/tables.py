@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from flakymine.core.arguments import checked_path, one_or_several
 from flakymine.core.errors import FlakymineError
+from flakymine.core.files import check_output
 from flakymine.store.database import Database, TemporaryDatabase, setting
 
 if TYPE_CHECKING:
@@ -19,8 +21,10 @@ SELECT (SELECT count(*) FROM _inputs), (SELECT coalesce(sum(messages), 0) FROM t
     (SELECT count(*) FROM _dropped),
     (SELECT count(DISTINCT message_id) FROM events WHERE label = 'ci_retrigger')
 """
-_INPUTS_CALLED = "SELECT path FROM _inputs WHERE instr(path, ?)"
-_MESSAGE_FROM = "SELECT 1 FROM messages, json_each(sources) WHERE value = ? LIMIT 1"
+_INPUTS = """
+SELECT DISTINCT path FROM _inputs JOIN _parts ON input = _inputs.id
+WHERE EXISTS (SELECT 1 FROM _copies WHERE part = _parts.id)
+    OR _parts.id IN (SELECT part FROM problems UNION SELECT part FROM _dropped_from)"""
 
 
 class _Totals(NamedTuple):
@@ -68,7 +72,7 @@ class Tables:
 
     @property
     def activity(self) -> pd.DataFrame:
-        """Counts of messages and pull requests by repository and month, dropped ones included."""
+        """Counts of messages and pull requests by project and month, dropped ones included."""
         return self._frame("activity")
 
     def export(
@@ -121,14 +125,15 @@ class Tables:
                 self._frames[name] = read_frame(db, name)
         return self._frames[name]
 
-    def _spare_inputs(self, *outputs: Path) -> None:
-        """Refuse to write over a file that the study has messages from."""
+    def _inputs(self) -> Iterator[str]:
+        """The files that the study was made from, which no output may replace."""
         with self._database.reading() as db:
-            for path in filter(Path.exists, outputs):
-                for (name,) in db.execute(_INPUTS_CALLED, (path.name,)).fetchall():
-                    is_same = Path(name).resolve() == path.resolve()
-                    if is_same and db.execute(_MESSAGE_FROM, (name,)).fetchone():
-                        raise FlakymineError(f"{path} is an input of this study: write elsewhere")
+            paths = [os.fsdecode(path) for (path,) in db.execute(_INPUTS)]
+        yield from paths
+
+    def _spare_inputs(self, *outputs: Path) -> None:
+        for path in outputs:
+            check_output(path, self._inputs())
 
     def _totals(self) -> _Totals:
         with self._database.reading() as db:

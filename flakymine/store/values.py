@@ -7,6 +7,9 @@ from datetime import UTC, datetime
 
 import msgspec
 
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""SQL that tests a column against one parameter made by `list_text`, of any length."""
+
 
 def time_text(time: datetime | None) -> str | None:
     return None if time is None else f"{time.astimezone(UTC).isoformat()[:19]}Z"

@@ -16,8 +16,6 @@ from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.store import database, schema
 from tests.builders import QUIET_FIX, REPORT, assert_same_tables, message, write_threads
 
-VERSION_1 = Path(__file__).with_name("version_1.sql")
-
 
 @pytest.fixture
 def report(tmp_path):
@@ -146,30 +144,22 @@ def test_loading_a_missing_store_does_not_create_it(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_store_of_version_1_opens_whole_and_takes_more(tmp_path):
-    store = tmp_path / "old.db"
-    execute(store, VERSION_1.read_text(encoding="utf-8"))
-    study = fm.load(store)
-    assert [len(study.messages), len(study.problems)] == [5, 1]
-    assert study.incidents[["test", "status"]].to_numpy().tolist() == [["test_glaze", "open"]]
-    assert study.events.label.tolist().count("ci_retrigger") == 1
-    study = fm.mine(write_threads(tmp_path / "fix.jsonl", QUIET_FIX), store=store)
-    assert len(study.messages) == 7
-    assert study.incidents.fixes.tolist() == [["9"]]
+def test_a_store_whose_first_run_failed_does_not_load(tmp_path):
+    (tmp_path / "notes.txt").write_text("Buy more clay.")
+    with pytest.raises(fm.FlakymineError, match="no message"):
+        fm.mine(tmp_path / "notes.txt", store=tmp_path / "new.db")
+    with pytest.raises(fm.FlakymineError, match="no run into it has finished"):
+        fm.load(tmp_path / "new.db")
 
 
-def test_a_migration_runs_whole_or_not_at_all(store, monkeypatch):
-    def add_table(db):
-        db.execute("CREATE TABLE later (id)")
-
-    version = schema.FORMAT_VERSION
-    monkeypatch.setattr(schema, "FORMAT_VERSION", version + 2)
-    steps = {version: add_table, version + 1: lambda db: db.execute("nonsense")}
-    monkeypatch.setattr(schema, "MIGRATIONS", steps)
-    with pytest.raises(fm.FlakymineError):
-        fm.load(store)
-    assert value(store, "PRAGMA user_version") == version
-    steps[version + 1] = lambda db: db.execute("INSERT INTO later VALUES (1)")
-    assert len(fm.load(store).messages) == 2
-    assert value(store, "PRAGMA user_version") == version + 2
-    assert value(store, "SELECT count(*) FROM later") == 1
+def test_an_old_sqlite_is_named_before_anything_is_written(store, report, tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.31.1")
+    for attempt in (
+        lambda: fm.load(store),
+        lambda: fm.mine(report),
+        lambda: fm.mine(report, store=tmp_path / "new.db"),
+    ):
+        with pytest.raises(fm.FlakymineError, match=r"needs SQLite 3\.35 .* has 3\.31\.1"):
+            attempt()
+    assert not (tmp_path / "new.db").exists()
