@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, get_args
 
-Action = Literal["opened", "commented", "reviewed", "closed", "reopened", "merged", "committed"]
+Action = Literal[
+    "opened", "commented", "reviewed", "closed", "reopened", "merged", "committed", "reran"
+]
 ThreadKind = Literal["issue", "pull", "discussion", "mail"]
 # GitHub numbers each kind of comment in a sequence of its own.
 CommentKind = Literal["comment", "inline", "review", "discussion"]
@@ -139,6 +141,8 @@ class Message:
     @property
     def id(self) -> str:
         """A name that depends on the act alone, so that every copy of the act has the same."""
+        if self.action == "reran":
+            return f"{thread_key(self.repo, self.thread or '')}/run-{self.comment_id}"
         if self.action == "committed" and self.commit:
             return f"{self.repo or ''}@{self.commit}"
         if self.mail_id is not None:

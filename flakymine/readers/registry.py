@@ -9,10 +9,11 @@ from importlib import import_module
 from typing import Any, TypeAlias
 
 from flakymine.core.records import Message, Problem
+from flakymine.core.results import CiRecord
 from flakymine.readers.containers.stream import Stream
 from flakymine.readers.unreadable import quote
 
-Item: TypeAlias = Message | Problem
+Item: TypeAlias = Message | Problem | CiRecord
 
 # The modules under `flakymine.readers` that have each function, in the order of asking.
 READERS = {
