@@ -15,6 +15,7 @@ from flakymine.extract.causes import STATED, find_cause
 from flakymine.extract.cues import Cue, CueName, find_cues
 from flakymine.extract.flakiness import sentence_speaks_of_tests
 from flakymine.extract.notices import find_flake_script, find_notice
+from flakymine.extract.outcomes import Outcome, read_outcome
 from flakymine.extract.prospects import (
     TITLED_ACTIONS,
     may_tell_of_rerun,
@@ -101,6 +102,7 @@ class Facts(msgspec.Struct, frozen=True, omit_defaults=True):
     skips: tuple[Skip, ...] = ()
     cause: tuple[str, float] | None = None
     remedy: str | None = None
+    outcome: Outcome = msgspec.field(default_factory=Outcome)
     scores: dict[Target, float] = msgspec.field(default_factory=dict)
     """The model's scores, where they are high enough to count."""
     by_user_rules: tuple[Finding, ...] = ()
@@ -233,6 +235,7 @@ def _read(message: Message, text: Text, config: Config, rules: Sequence[Rule]) -
         remedy=find_remedy(own_title, text.prose)
         if describes_change(message) or "fixed" in cues
         else None,
+        outcome=read_outcome(message, text, tests, config),
         by_user_rules=tuple(apply_rules(message, rules)),
     )
 
