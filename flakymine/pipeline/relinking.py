@@ -25,6 +25,17 @@ _LABELLED = f"""
 SELECT id, labels, tests FROM messages INDEXED BY messages_labelled
 WHERE (labels != '[]' OR tests != '[]') AND thread_key NOT IN {_UP_TO_DATE}"""
 
+_PROJECTS = (
+    """UPDATE events SET project = (SELECT project FROM messages WHERE id = message_id)
+    WHERE project IS NULL""",
+    """UPDATE incidents SET project = coalesce(repo, found.project)
+    FROM (SELECT incident_id, min(project) AS project FROM events GROUP BY incident_id) AS found
+    WHERE incident_id = id AND incidents.project IS NULL""",
+    """UPDATE tests SET project = found.project
+    FROM (SELECT test_id, min(project) AS project FROM incidents GROUP BY test_id) AS found
+    WHERE found.test_id = tests.test_id AND tests.project IS NULL""",
+)
+
 
 def relink(space: Workspace, reached: set[str]) -> None:
     """Threads in reach are linked together each time. Others hold only re-runs, and stay linked."""
@@ -50,6 +61,8 @@ def relink(space: Workspace, reached: set[str]) -> None:
         for batch in grouped(threads, lambda thread: len(thread[1]), _BATCH_MESSAGES):
             homes = {note.id: key for key, notes in batch for note in notes}
             _write(space, link([notes for _, notes in batch], space.job.config), stored, homes)
+    for statement in _PROJECTS:
+        space.db.execute(statement)
     space.insert("_linked_alone", [(key,) for key in alone])
     unlabel = "UPDATE messages SET labels = '[]', tests = '[]' WHERE id = ?"
     space.db.executemany(unlabel, [(id,) for id in stored])

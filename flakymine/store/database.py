@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sqlite3
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from flakymine.core.errors import FlakymineError
 from flakymine.core.files import is_sqlite_file as is_sqlite_file
@@ -36,6 +38,9 @@ class Database:
         _check_sqlite()
         self.path = path.expanduser().absolute()
         self._migrated: TemporaryDatabase | None = None
+
+    def __reduce__(self) -> tuple[Callable[[bytes], TemporaryDatabase], tuple[bytes]]:
+        return _unpacked, (_packed(self),)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -147,6 +152,9 @@ class TemporaryDatabase:
         with self.writing() as db:
             upgrade(db, db.execute("PRAGMA user_version").fetchone()[0] or None)
 
+    def __reduce__(self) -> tuple[Callable[[bytes], TemporaryDatabase], tuple[bytes]]:
+        return _unpacked, (_packed(self),)
+
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         yield self._db
@@ -158,6 +166,27 @@ class TemporaryDatabase:
                 yield self._db
         except sqlite3.OperationalError as error:
             raise _explained(error, "the temporary store") from error
+
+
+def _packed(database: Database | TemporaryDatabase) -> bytes:
+    import zstandard
+
+    # By way of a file: `serialize` would hold it all in memory, and stops at 2 GB.
+    with TemporaryDirectory() as folder, database.reading() as db:
+        with closing(sqlite3.connect(Path(folder, "copy"))) as copy:
+            db.backup(copy)
+        with Path(folder, "copy").open("rb") as file:
+            return zstandard.ZstdCompressor().stream_reader(file).readall()
+
+
+def _unpacked(packed: bytes) -> TemporaryDatabase:
+    import zstandard
+
+    with TemporaryDirectory() as folder:
+        with Path(folder, "copy").open("wb") as file:
+            shutil.copyfileobj(zstandard.ZstdDecompressor().stream_reader(packed), file)
+        with closing(sqlite3.connect(Path(folder, "copy"))) as copy:
+            return TemporaryDatabase(copy)
 
 
 def _explained(error: Exception, store: str) -> FlakymineError:

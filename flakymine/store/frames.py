@@ -4,42 +4,16 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
 from typing import Any
 
 import msgspec
 import numpy as np
 import pandas as pd
 
-from flakymine.core.incidents import Event, FlakyTest, Incident
+from flakymine.store.queries import LISTS as LISTS
+from flakymine.store.queries import MESSAGES
+from flakymine.store.queries import QUERIES as QUERIES
 from flakymine.store.values import AMONG, list_text
-
-
-def _columns(record: type[Event | Incident | FlakyTest]) -> str:
-    return ", ".join(f'"{field.name}"' for field in fields(record))
-
-
-_MESSAGES = """
-    SELECT id, repo, thread, thread_kind, title, action, position, comment_id, "commit", author,
-        is_bot, created_at, date_precision, url, body, truncated, labels, tests, sources, project
-    FROM messages WHERE {} ORDER BY thread_key, position"""
-QUERIES = {
-    "messages": _MESSAGES.format("true"),
-    "events": f"""
-        SELECT {_columns(Event)} FROM events
-        ORDER BY occurred_at NULLS LAST, repo, thread, position, label, id""",
-    "incidents": f"SELECT {_columns(Incident)} FROM incidents ORDER BY opened_at NULLS LAST, id",
-    "tests": f"""
-        SELECT {_columns(FlakyTest)} FROM tests ORDER BY reports DESC, incidents DESC, test_id""",
-    "problems": """
-        SELECT DISTINCT source, position, reason FROM problems
-        ORDER BY source, length(position), position, reason""",
-    "threads": """
-        SELECT repo, thread, thread_kind, title, url, state, opened_at, ended_at, last_at, messages,
-            project, assignees
-        FROM threads WHERE thread IS NOT NULL ORDER BY thread_key""",
-    "activity": "SELECT * FROM activity ORDER BY repo, project, month NULLS LAST",
-}
 
 _TIMES = {
     *("created_at", "occurred_at", "opened_at", "ended_at", "mitigated_at", "last_at"),
@@ -54,13 +28,6 @@ _COUNTS = {
     "threads": {"messages"},
     "activity": {"messages", "pulls", "estimated", "truncated", "duplicates", "dropped", "threads"},
 }
-LISTS = {
-    "messages": {"labels", "tests", "sources"},
-    "events": {"jobs", "run_urls", "hit_threads"},
-    "incidents": {"threads", "fixes", "duplicates", "links"},
-    "tests": {"spellings", "variants", "owners"},
-    "threads": {"assignees"},
-}
 _NUMBERS: dict[str, Any] = {"confidence": "float64", "skip_line": "Int64"}
 _TEXT = pd.StringDtype(na_value=np.nan)
 _CHUNK_ROWS = 50_000
@@ -74,7 +41,7 @@ def read_messages(
     db: sqlite3.Connection, ids: Iterable[str] = (), thread_keys: Iterable[str] = ()
 ) -> pd.DataFrame:
     """The rows of `messages` that have these ids or are in these threads."""
-    query = _MESSAGES.format(f"id {AMONG} OR thread_key {AMONG}")
+    query = MESSAGES.format(f"id {AMONG} OR thread_key {AMONG}")
     cursor = db.execute(query, (list_text(list(ids)), list_text(list(thread_keys))))
     return pd.concat(_chunks(cursor, "messages"), ignore_index=True)
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from flakymine.core.arguments import checked_path, one_or_several
 from flakymine.core.errors import FlakymineError
@@ -39,6 +39,10 @@ class Tables:
         self._database = database
         self._frames: dict[str, pd.DataFrame] = {}
         self._revision: str | None = None
+
+    def __reduce__(self) -> tuple[type[Self], tuple[TemporaryDatabase | Database]]:
+        """A pickle holds the whole store, and nothing that was worked out from it."""
+        return type(self), (self._database,)
 
     @property
     def messages(self) -> pd.DataFrame:

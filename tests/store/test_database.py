@@ -1,4 +1,5 @@
 import gc
+import pickle
 import shutil
 import signal
 import sqlite3
@@ -163,3 +164,13 @@ def test_an_old_sqlite_is_named_before_anything_is_written(store, report, tmp_pa
         with pytest.raises(fm.FlakymineError, match=r"needs SQLite 3\.35 .* has 3\.31\.1"):
             attempt()
     assert not (tmp_path / "new.db").exists()
+
+
+@pytest.mark.parametrize("is_stored", [True, False])
+def test_a_pickled_study_needs_no_file(store, report, is_stored):
+    study = fm.load(store) if is_stored else fm.mine(report)
+    expected, tables = study.to_fix(), fm.mine(report)
+    pickled = pickle.dumps(study)
+    store.unlink()
+    assert_same_tables(pickle.loads(pickled), tables)
+    assert pickle.loads(pickled).to_fix().equals(expected)
