@@ -9,16 +9,15 @@ from dataclasses import dataclass
 from flakymine.core.config import Config
 from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.core.records import LABELS, Label
-from flakymine.extract.facts import Note
-from flakymine.linking.bonds import find_bonds
-from flakymine.linking.cases import Case, Index
-from flakymine.linking.episodes import Episode
-from flakymine.linking.grouping import group_episodes
-from flakymine.linking.markers import assign_subjects, follow_markers
-from flakymine.linking.passing import Passing, label_citations, passing_steps
-from flakymine.linking.results import chain_recurrences, make_event, make_incident, make_tests
+from flakymine.labelling import Note
+from flakymine.linking.episodes import Episode, group_episodes
+from flakymine.linking.remarks import Remarks, label_citations, remark_steps
+from flakymine.linking.skips import assign_subjects, follow_markers
 from flakymine.linking.steps import steps_of
 from flakymine.linking.subjects import Names, share_subjects
+from flakymine.linking.tables import chain_recurrences, make_event, make_incident, make_tests
+from flakymine.linking.threads import Thread, ThreadIndex
+from flakymine.linking.ties import find_ties
 
 __all__ = ["Linked", "link"]
 
@@ -34,36 +33,38 @@ class Linked:
     tests: list[FlakyTest]
 
 
-def link(threads: Sequence[Sequence[Note]], config: Config) -> Linked:
+def link(notes_by_thread: Sequence[Sequence[Note]], config: Config) -> Linked:
     """Label the threads in the light of each other, and build their incidents."""
-    index = Index(threads, config)
-    cases = index.cases
-    bonds = find_bonds(index)
-    for case in cases:
-        case.label()
-        label_citations(case, index)
-    names = Names(cases, config)
-    assign_subjects(cases, bonds, names)
-    share_subjects(bonds)
-    shared = list(follow_markers(cases, names))
-    active = [case for case in cases if case.aims or case.reverts or case.deleted]
-    for case in active:
-        if case.is_change:
-            case.label()
-    steps = [step for case in active for step in steps_of(case, index, names)]
-    passing = Passing(group_episodes(steps, bonds, shared), index, names)
-    held = (step for episode in passing.episodes for step in episode.steps)
+    index = ThreadIndex(notes_by_thread, config)
+    threads = index.threads
+    ties = find_ties(index)
+    for thread in threads:
+        thread.label()
+        label_citations(thread, index)
+    names = Names(threads, config)
+    assign_subjects(threads, ties, names)
+    share_subjects(ties)
+    shared = list(follow_markers(threads, names))
+    active = [thread for thread in threads if thread.aims or thread.reverts or thread.deleted]
+    for thread in active:
+        if thread.is_change:
+            thread.label()
+    steps = [step for thread in active for step in steps_of(thread, index, names)]
+    remarks = Remarks(group_episodes(steps, ties, shared), index, names)
+    held = (step for episode in remarks.episodes for step in episode.steps)
     placed = {(step.note.id, step.finding.label) for step in held if step.finding}
-    passing.place([step for case in cases for step in passing_steps(case, placed)])
-    chain_recurrences(passing.episodes)
-    return _records(cases, passing, names)
+    remarks.place([step for thread in threads for step in remark_steps(thread, placed)])
+    chain_recurrences(remarks.episodes)
+    return _records(threads, remarks, names)
 
 
-def _records(cases: Sequence[Case], passing: Passing, names: Names) -> Linked:
-    subjects = passing.subjects | {key: one for case in cases for key, one in case.subjects.items()}
-    events = [make_event(step, step.finding, None, None) for step in passing.loose if step.finding]
+def _records(threads: Sequence[Thread], remarks: Remarks, names: Names) -> Linked:
+    subjects = remarks.subjects | {
+        key: one for thread in threads for key, one in thread.subjects.items()
+    }
+    events = [make_event(step, step.finding, None, None) for step in remarks.loose if step.finding]
     incidents = []
-    for episode in sorted(passing.episodes, key=lambda episode: episode.last_news.order):
+    for episode in sorted(remarks.episodes, key=lambda episode: episode.last_news.order):
         subject = subjects.get(episode.test_id or "")
         own = [
             make_event(step, step.finding, episode, subject)
@@ -75,19 +76,19 @@ def _records(cases: Sequence[Case], passing: Passing, names: Names) -> Linked:
         events += own
     tests = list(make_tests(incidents, events, subjects, names.mentions))
     return Linked(
-        _labels(cases, passing.episodes),
-        _test_names(cases),
+        _labels(threads, remarks.episodes),
+        _test_names(threads),
         sorted(events, key=lambda event: event.id),
         sorted(incidents, key=lambda incident: incident.id),
         tests,
     )
 
 
-def _labels(cases: Sequence[Case], episodes: Sequence[Episode]) -> dict[str, tuple[Label, ...]]:
+def _labels(threads: Sequence[Thread], episodes: Sequence[Episode]) -> dict[str, tuple[Label, ...]]:
     """Each message's findings, and what its change of the thread's state was found to mean."""
     labels: dict[str, set[Label]] = defaultdict(set)
-    for case in cases:
-        for note, findings in zip(case.notes, case.found, strict=True):
+    for thread in threads:
+        for note, findings in zip(thread.notes, thread.found, strict=True):
             for finding in findings:
                 labels[note.id].add(finding.label)
     for step in (step for episode in episodes for step in episode.steps):
@@ -96,14 +97,14 @@ def _labels(cases: Sequence[Case], episodes: Sequence[Episode]) -> dict[str, tup
     return {key: tuple(one for one in LABELS if one in labels[key]) for key in sorted(labels)}
 
 
-def _test_names(cases: Sequence[Case]) -> dict[str, tuple[str, ...]]:
+def _test_names(threads: Sequence[Thread]) -> dict[str, tuple[str, ...]]:
     named = {}
-    for case in cases:
-        marked = [skip for tests in case.marked.values() for skip, _ in tests.values()]
-        for note, findings in zip(case.notes, case.found, strict=True):
-            own = case.named_tests(note, findings)
+    for thread in threads:
+        marked = [skip for tests in thread.marked.values() for skip, _ in tests.values()]
+        for note, findings in zip(thread.notes, thread.found, strict=True):
+            own = thread.named_tests(note, findings)
             if note.facts.skips and findings:
-                fixed = own if "fix" in case.aims else ()
+                fixed = own if "fix" in thread.aims else ()
                 own = tuple(dict.fromkeys((*fixed, *(skip.test.test.name for skip in marked))))
             if own:
                 named[note.id] = own

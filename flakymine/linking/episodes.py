@@ -1,15 +1,18 @@
-"""Cut one test's steps into episodes, and keep the status of each."""
+"""Group the steps of tied threads by test, cut them into episodes, and keep the status of each."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from flakymine.core.records import Status, is_jira_key
-from flakymine.labelling.findings import Finding
-from flakymine.linking.cases import Case, Place, is_dated
+from flakymine.labelling import Finding
+from flakymine.linking.skips import SharedTest
 from flakymine.linking.steps import Act, Step
+from flakymine.linking.threads import Place, Thread, is_dated
+from flakymine.linking.ties import Tie
 
 # Builds begun before a fix still report the flake for a while.
 GRACE = timedelta(days=2)
@@ -33,9 +36,9 @@ class Episode:
     absent: dict[Place, None] = field(default_factory=dict)
     """Its threads that are not in the input."""
     previous: Episode | None = None
-    _cases: set[Case] = field(default_factory=set)
-    _open_reports: set[Case] = field(default_factory=set)
-    _open_changes: set[Case] = field(default_factory=set)
+    _threads: set[Thread] = field(default_factory=set)
+    _open_reports: set[Thread] = field(default_factory=set)
+    _open_changes: set[Thread] = field(default_factory=set)
     _standing: dict[Place | None, list[Step]] = field(default_factory=dict)
     """The steps of each fix that has not been reverted."""
     _skip: Step | None = None
@@ -43,7 +46,7 @@ class Episode:
     @property
     def is_incident(self) -> bool:
         """A flake with no name is an incident only if it has a thread."""
-        has_thread = self.absent or any(step.case.has_thread for step in self.steps)
+        has_thread = self.absent or any(step.thread.has_thread for step in self.steps)
         return bool(self.test_id or has_thread) and any(step.finding for step in self.steps)
 
     @property
@@ -64,23 +67,23 @@ class Episode:
         """Whether the step shows the flake to be back after this episode's end."""
         if self.ended_by is None:
             return False
-        is_new_case = step.case not in self._cases
+        is_new_thread = step.thread not in self._threads
         if step.act == "reopen":
-            return not step.case.is_change and (self._is_fixed or self.is_over_by(step.time))
+            return not step.thread.is_change and (self._is_fixed or self.is_over_by(step.time))
         if step.act == "skip":
             return step.detail != "backport" and step.note is not self.ended_by.note
         if step.act in ("propose", "fix"):
             is_late = _later_than(step.time, self.ended_by.time, _FOLLOW_UP)
-            is_new_fix = is_new_case and step.case.is_change and not step.case.is_backport
+            is_new_fix = is_new_thread and step.thread.is_change and not step.thread.is_backport
             return is_new_fix and is_late and self._is_fixed
-        if step.act != "report" or step.case.is_backport:
+        if step.act != "report" or step.thread.is_backport:
             return False
-        if step.case.is_on_old_branch(step.position):
+        if step.thread.is_on_old_branch(step.position):
             return False
-        if step.case.is_duplicate:
+        if step.thread.is_duplicate:
             return _later_than(step.time, self.ended_by.time, _FOLLOW_UP)
-        if is_new_case:
-            return not step.case.is_settled
+        if is_new_thread:
+            return not step.thread.was_fixed_before
         cues = step.note.facts.cues
         insists = "again" in cues and any(
             word in cues["again"].words.lower() for word in ("still", "back")
@@ -95,9 +98,9 @@ class Episode:
     def take(self, step: Step) -> None:
         if step.finding and step.finding.rule in _BY_TRACKER and self._knows_better(step):
             return
-        if step.case not in self._cases:
-            self._cases.add(step.case)
-            (self._open_changes if step.case.is_change else self._open_reports).add(step.case)
+        if step.thread not in self._threads:
+            self._threads.add(step.thread)
+            (self._open_changes if step.thread.is_change else self._open_reports).add(step.thread)
         self.steps.append(step)
         if step.act in _EFFECTS:
             _EFFECTS[step.act](self, step)
@@ -107,13 +110,13 @@ class Episode:
         for step in self.steps:
             if not (step.row and step.row.status != "open" and self.status == "open"):
                 continue
-            if step.row.status == "disabled" or self._open_reports <= {step.case}:
+            if step.row.status == "disabled" or self._open_reports <= {step.thread}:
                 self._end(step.row.status, None)
                 if step.row.status == "fixed" and step.fix and not is_jira_key(step.fix.name):
                     self.fixes[step.fix] = step
 
     def _knows_better(self, step: Step) -> bool:
-        is_skipped = self._skip is not None and not step.case.title.disables
+        is_skipped = self._skip is not None and not step.thread.title.disables
         return is_skipped or (self._is_fixed and (step.fix is None or bool(self.fixes)))
 
     def _end(self, status: Status, step: Step | None) -> None:
@@ -138,7 +141,7 @@ class Episode:
             self.fixes.setdefault(step.fix, step)
         # A history that shows the marker going in would show it coming out.
         sees_markers = step.note.message.action == "committed"
-        if not (self._is_denied() or (self._skip and self._skip.case.marked and sees_markers)):
+        if not (self._is_denied() or (self._skip and self._skip.thread.marked and sees_markers)):
             self._skip = None
             self._end("fixed", step)
 
@@ -150,7 +153,7 @@ class Episode:
     def _on_skip(self, step: Step) -> None:
         if step.detail == "backport" and self.ended_by:
             return
-        if self._skip is None or step.case.marked:
+        if self._skip is None or step.thread.marked:
             self._skip = step
         self.mitigated_by = self.mitigated_by or step
         self._end("disabled", None)
@@ -173,14 +176,14 @@ class Episode:
             self._end("disabled" if self._skip else "open", None)
 
     def _on_close(self, step: Step) -> None:
-        self._open_reports.discard(step.case)
-        self._open_changes.discard(step.case)
-        is_waiting = step.case.is_change and (self._open_changes or self.absent)
+        self._open_reports.discard(step.thread)
+        self._open_changes.discard(step.thread)
+        is_waiting = step.thread.is_change and (self._open_changes or self.absent)
         if self.status == "open" and not self._open_reports and not is_waiting:
             self._end("closed", step)
 
     def _on_reopen(self, step: Step) -> None:
-        (self._open_changes if step.case.is_change else self._open_reports).add(step.case)
+        (self._open_changes if step.thread.is_change else self._open_reports).add(step.thread)
         if self.status == "closed":
             self._end("open", None)
 
@@ -203,7 +206,7 @@ _EFFECTS: dict[Act, Callable[[Episode, Step], None]] = {
 
 
 def _is_told_commit(fix: Step) -> bool:
-    return fix.fix is not None and not (fix.fix.name.isdigit() or fix.case.is_change)
+    return fix.fix is not None and not (fix.fix.name.isdigit() or fix.thread.is_change)
 
 
 def _stands_in(earlier: Step, fix: Step) -> bool:
@@ -216,26 +219,89 @@ def _later_than(time: datetime, other: datetime, margin: timedelta) -> bool:
     return is_dated(time) and is_dated(other) and time - other > margin
 
 
-def cut_episodes(
-    test_id: str | None, steps: Iterable[Step], absent: dict[tuple[Case, str | None], list[Place]]
+def _cut_episodes(
+    test_id: str | None,
+    steps: Iterable[Step],
+    absent: dict[tuple[Thread, str | None], list[Place]],
 ) -> list[Episode]:
-    """The episodes that the steps of one group of bound threads make, oldest first."""
+    """The episodes that the steps of one group of tied threads make, oldest first."""
     episodes = [Episode(test_id)]
-    homes: dict[Case, Episode] = {}
+    homes: dict[Thread, Episode] = {}
     steps = sorted(steps, key=lambda step: step.order)
     reverts = {step.fix: step.time for step in steps if step.act == "revert" and step.fix}
     for step in steps:
         # A change acts on the latest episode. A report stays with its own until a comeback.
-        episode = episodes[-1] if step.case.is_change else homes.get(step.case, episodes[-1])
+        episode = episodes[-1] if step.thread.is_change else homes.get(step.thread, episodes[-1])
         if episode.is_recurrence(step) and not episode.is_about_to_be_undone(step.time, reverts):
             if episodes[-1].is_recurrence(step):
                 episodes.append(Episode(test_id, previous=episodes[-1]))
             episode = episodes[-1]
             if step.act == "reopen":
                 step = replace(step, finding=Finding("flaky_report", "reopened", "reopened", 0.7))
-        if homes.get(step.case) is not episode:
-            homes[step.case] = episode
-            episode.absent.update(dict.fromkeys(absent.get((step.case, test_id), ())))
+        if homes.get(step.thread) is not episode:
+            homes[step.thread] = episode
+            episode.absent.update(dict.fromkeys(absent.get((step.thread, test_id), ())))
         episode.take(step)
     episodes[0].follow_rows()
     return [episode for episode in episodes if episode.is_incident]
+
+
+Node = tuple[Thread | Place, str | None]
+
+
+class _Groups:
+    """Disjoint sets."""
+
+    def __init__(self) -> None:
+        self._parent: dict[Node, Node] = {}
+
+    def root(self, node: Node) -> Node:
+        path = []
+        while node in self._parent:
+            path.append(node)
+            node = self._parent[node]
+        self._parent.update(dict.fromkeys(path, node))
+        return node
+
+    def join(self, one: Node, other: Node) -> None:
+        one, other = self.root(one), self.root(other)
+        if one != other:
+            self._parent[one] = other
+
+
+def group_episodes(
+    steps: Iterable[Step], ties: Sequence[Tie], shared: Iterable[SharedTest]
+) -> list[Episode]:
+    groups = _Groups()
+    absent: dict[tuple[Thread, str | None], list[Place]] = defaultdict(list)
+    for tie in ties:
+        for test_id in _shared_tests(tie):
+            if isinstance(tie.target, Place):
+                absent[tie.source, test_id].append(tie.target)
+            groups.join((tie.source, test_id), (tie.target, test_id))
+    for thread, earlier, key in shared:
+        groups.join((thread, key), (earlier, key))
+    steps = list(steps)
+    for step in steps:
+        if step.act == "fix" and step.fix and step.fix != step.thread.place:
+            groups.join((step.thread, step.test_id), (step.fix, step.test_id))
+    grouped: dict[Node, list[Step]] = defaultdict(list)
+    for step in steps:
+        grouped[groups.root((step.thread, step.test_id))].append(step)
+    return [
+        episode
+        for (_, test_id), members in grouped.items()
+        for episode in _cut_episodes(test_id, members, absent)
+    ]
+
+
+def _shared_tests(tie: Tie) -> Iterator[str | None]:
+    source, target = tie.source, tie.target
+    if isinstance(target, Place):
+        yield from source.subjects_for(target) if source.subjects else [None]
+    elif source.subjects or target.subjects:
+        fewer, more = sorted((source.subjects, target.subjects), key=len)
+        yield from (key for key in fewer if key in more)
+    # Two unnamed reports may be about anything, so a mere mention does not join them.
+    elif tie.kind not in ("cites", "mentions") or source.is_change != target.is_change:
+        yield None

@@ -1,4 +1,4 @@
-"""Which tests each case is about: its own, or those of the threads that it is bound to."""
+"""Which tests each thread is about: its own, or those of the threads that it is tied to."""
 
 from __future__ import annotations
 
@@ -6,19 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from flakymine.core.config import Config
-from flakymine.linking.bonds import Bond
-from flakymine.linking.cases import Case, Place, Subject
+from flakymine.linking.threads import Place, Subject, Thread
+from flakymine.linking.ties import Tie
 from flakymine.testnames import Mention, TestName, innermost, may_be_class
 from flakymine.testnames.identity import Identity, contains, resolve_tests
 
 
 class Names:
-    """The identity of every test named in the cases, and all the spellings of each."""
+    """The identity of every test named in the threads, and all the spellings of each."""
 
-    def __init__(self, cases: Sequence[Case], config: Config) -> None:
+    def __init__(self, threads: Sequence[Thread], config: Config) -> None:
         mentions: dict[str, set[Mention]] = defaultdict(set)
-        for case in cases:
-            mentions[case.scope].update(_mentions(case))
+        for thread in threads:
+            mentions[thread.scope].update(_mentions(thread))
         self._identities: dict[str, dict[TestName, Identity]] = {}
         self.mentions: dict[str, list[Mention]] = defaultdict(list)
         for scope, named in mentions.items():
@@ -27,45 +27,47 @@ class Names:
             for mention in named:
                 self.mentions[identities[mention.test].test_id].append(mention)
 
-    def subjects(self, case: Case, mentions: Iterable[Mention]) -> dict[str, Subject]:
-        identities = self._identities[case.scope]
-        found = (Subject(identities[mention.test], mention.test, case.repo) for mention in mentions)
+    def subjects(self, thread: Thread, mentions: Iterable[Mention]) -> dict[str, Subject]:
+        identities = self._identities[thread.scope]
+        found = (
+            Subject(identities[mention.test], mention.test, thread.repo) for mention in mentions
+        )
         return {subject.identity.test_id: subject for subject in found}
 
 
-def _mentions(case: Case) -> Iterator[Mention]:
-    if case.aims or case.title.intent in ("skip", "unskip", "remove"):
-        yield from own_mentions(case)
-    yield from (skip.test for skip in case.skips)
-    for note, findings in zip(case.notes, case.found, strict=True):
+def _mentions(thread: Thread) -> Iterator[Mention]:
+    if thread.aims or thread.title.intent in ("skip", "unskip", "remove"):
+        yield from own_mentions(thread)
+    yield from (skip.test for skip in thread.skips)
+    for note, findings in zip(thread.notes, thread.found, strict=True):
         if findings:
-            yield from case.tests_of(note)
+            yield from thread.tests_of(note)
 
 
-def own_mentions(case: Case) -> list[Mention]:
-    """The tests of the case's description, else of its title, else of its first named sighting."""
+def own_mentions(thread: Thread) -> list[Mention]:
+    """The tests of the description, else of the title, else of the first named sighting."""
     corrected = [
         note
-        for note in case.descriptions
-        if (fix := case.correction(note)) and fix.tests is not None
+        for note in thread.descriptions
+        if (fix := thread.correction(note)) and fix.tests is not None
     ]
     if corrected:
-        return list(case.tests_of(corrected[0]))
-    described = [mention for note in case.descriptions for mention in case.tests_of(note)]
-    if named := innermost(described if case.descriptions else case.title.tests):
+        return list(thread.tests_of(corrected[0]))
+    described = [mention for note in thread.descriptions for mention in thread.tests_of(note)]
+    if named := innermost(described if thread.descriptions else thread.title.tests):
         return named
-    if not case.is_report or case.is_umbrella:
-        return case.credited_tests
+    if not thread.is_report or thread.is_umbrella:
+        return thread.credited_tests
     sightings = (
-        case.tests_of(note)
-        for note, findings in zip(case.notes, case.found, strict=True)
+        thread.tests_of(note)
+        for note, findings in zip(thread.notes, thread.found, strict=True)
         if any(finding.label == "flaky_report" for finding in findings)
     )
     return list(next(filter(None, sightings), ()))
 
 
 def are_related(one: Subject, other: Subject) -> bool:
-    """Whether two names may mean one test. Only a bond between their threads makes it so."""
+    """Whether two names may mean one test. Only a tie between their threads makes it so."""
     return (
         one.identity == other.identity
         or one.name.name == other.name.name
@@ -83,12 +85,12 @@ def related(candidates: dict[str, Subject], others: dict[str, Subject]) -> dict[
     return found
 
 
-def share_subjects(bonds: Sequence[Bond]) -> None:
-    """Let bound cases agree on their tests, so that equal test ids are all that joins them."""
-    reports_of: dict[Case, list[Case]] = defaultdict(list)
-    mentioned: dict[Case, dict[Case, None]] = defaultdict(dict)
-    cited: dict[Case, list[Case]] = defaultdict(list)
-    for kind, source, target in bonds:
+def share_subjects(ties: Sequence[Tie]) -> None:
+    """Let tied threads agree on their tests, so that equal test ids are all that joins them."""
+    reports_of: dict[Thread, list[Thread]] = defaultdict(list)
+    mentioned: dict[Thread, dict[Thread, None]] = defaultdict(dict)
+    cited: dict[Thread, list[Thread]] = defaultdict(list)
+    for kind, source, target in ties:
         if isinstance(target, Place):
             continue
         if kind == "duplicates":
@@ -102,16 +104,18 @@ def share_subjects(bonds: Sequence[Bond]) -> None:
     for change, candidates in mentioned.items():
         if change not in reports_of:
             reports_of[change] = _reports_meant(change, list(candidates), cited[change])
-    _narrow_to_fixed_tests(reports_of, bonds)
+    _narrow_to_fixed_tests(reports_of, ties)
     for change, reports in reports_of.items():
         _follow_reports(change, reports)
-    _name_by_absent_reports(bonds)
-    for kind, source, target in bonds:
-        if kind == "repeats" and isinstance(target, Case) and not source.skips:
+    _name_by_absent_reports(ties)
+    for kind, source, target in ties:
+        if kind == "repeats" and isinstance(target, Thread) and not source.skips:
             source.subjects = dict(target.subjects)
 
 
-def _reports_meant(change: Case, mentioned: list[Case], cited_open: list[Case]) -> list[Case]:
+def _reports_meant(
+    change: Thread, mentioned: list[Thread], cited_open: list[Thread]
+) -> list[Thread]:
     """Which reports a change deals with, when it claims to close none."""
     if change.subjects:
         return [one for one in mentioned if related(one.subjects, change.subjects)]
@@ -120,13 +124,13 @@ def _reports_meant(change: Case, mentioned: list[Case], cited_open: list[Case]) 
     return [one for one in meant if len(one.subjects) <= 1 or one.closed_at]
 
 
-def _narrow_to_fixed_tests(reports_of: dict[Case, list[Case]], bonds: Sequence[Bond]) -> None:
+def _narrow_to_fixed_tests(reports_of: dict[Thread, list[Thread]], ties: Sequence[Tie]) -> None:
     """A report of a class is about the tests in it that its changes name, if each names some."""
-    changes_of: dict[Case, list[Case]] = defaultdict(list)
+    changes_of: dict[Thread, list[Thread]] = defaultdict(list)
     for change, reports in reports_of.items():
         for report in reports:
             changes_of[report].append(change)
-    repeated = {case for kind, *pair in bonds if kind == "duplicates" for case in pair}
+    repeated = {thread for kind, *pair in ties if kind == "duplicates" for thread in pair}
     for report, changes in changes_of.items():
         if len(report.subjects) != 1 or report in repeated or report.is_umbrella:
             continue
@@ -142,7 +146,7 @@ def _narrow_to_fixed_tests(reports_of: dict[Case, list[Case]], bonds: Sequence[B
             report.subjects = {key: one for tests in inner for key, one in tests.items()}
 
 
-def _agree(copy: Case, original: Case) -> None:
+def _agree(copy: Thread, original: Thread) -> None:
     if not copy.subjects and not original.is_umbrella:
         copy.subjects = dict(original.subjects)
     elif not original.subjects and not original.is_umbrella:
@@ -152,7 +156,7 @@ def _agree(copy: Case, original: Case) -> None:
         copy.subjects = {key: one for key, one in copy.subjects.items() if key not in same} | shared
 
 
-def _follow_reports(change: Case, reports: list[Case]) -> None:
+def _follow_reports(change: Thread, reports: list[Thread]) -> None:
     """A report knows best which test fails, and a diff which test was marked."""
     if not change.skips:
         taken: dict[str, Subject] = {}
@@ -177,9 +181,9 @@ def _follow_reports(change: Case, reports: list[Case]) -> None:
             report.subjects = dict(change.subjects_for(report))
 
 
-def _name_by_absent_reports(bonds: Sequence[Bond]) -> None:
+def _name_by_absent_reports(ties: Sequence[Tie]) -> None:
     """An unnamed change takes the one test for which other changes cite the same absent report."""
-    absent = [(source, target) for _, source, target in bonds if isinstance(target, Place)]
+    absent = [(source, target) for _, source, target in ties if isinstance(target, Place)]
     cited: dict[Place, dict[str, Subject]] = defaultdict(dict)
     for source, place in absent:
         cited[place] |= source.subjects_for(place)

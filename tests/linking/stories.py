@@ -5,7 +5,7 @@ from itertools import count
 
 from flakymine.core.config import load_config
 from flakymine.core.records import Message, SkipChange
-from flakymine.extract.facts import Note, extract_facts
+from flakymine.labelling import read_threads
 from flakymine.linking import link
 
 REPO = "lantern/lantern"
@@ -75,14 +75,10 @@ def unskip(test, marker='@skip("flaky")', **fields):
     return SkipChange(test, False, marker, **fields)
 
 
-def notes_of(story, config, rules=()):
-    facts = extract_facts(story.messages, config, rules)
-    return [Note(one.id, one, own) for one, own in zip(story.messages, facts, strict=True)]
-
-
 def linked(*stories, rules=(), **settings):
     config = load_config({"method": "rules", **settings})
-    return link([notes_of(story, config, rules) for story in stories], config)
+    threads = [{message.id: message for message in story.messages} for story in stories]
+    return link([notes for _, notes in read_threads(threads, config, rules, whole=True)], config)
 
 
 def incidents(*stories, **settings):

@@ -9,13 +9,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from flakymine.core.records import Label
-from flakymine.extract.references import Link
-from flakymine.labelling.findings import Finding
-from flakymine.labelling.overrides import allows
-from flakymine.linking.cases import Case, Index, Subject, is_dated
+from flakymine.extract import Link
+from flakymine.labelling import Finding
 from flakymine.linking.episodes import Episode
 from flakymine.linking.steps import Step
 from flakymine.linking.subjects import Names, related
+from flakymine.linking.threads import Subject, Thread, ThreadIndex, is_dated
 
 # How long after a sighting a re-run of the same pull request is put down to it.
 _SAME_FAILURE = timedelta(days=1)
@@ -25,29 +24,31 @@ _FORESHADOWING = timedelta(days=90)
 _MOST_TESTS_OF_A_REMARK = 4
 
 
-def label_citations(case: Case, index: Index) -> None:
+def label_citations(thread: Thread, index: ThreadIndex) -> None:
     """Label the comments that put a failure in another thread down to a known flake."""
-    if case.aims or case.config.method == "model":
+    if thread.aims or thread.config.method == "model":
         return
-    for note, findings in zip(case.notes, case.found, strict=True):
+    for note, findings in zip(thread.notes, thread.found, strict=True):
         cues = note.facts.cues
         blames = (
-            "failure" in cues or ("again" in cues and case.is_change)
+            "failure" in cues or ("again" in cues and thread.is_change)
         ) and "steady" not in cues
         if not blames or note.facts.is_bot or note.message.action not in ("commented", "reviewed"):
             continue
         if any(finding.label != "ci_retrigger" for finding in findings) or "analysis" in cues:
             continue
-        report = next(_cited_reports(case, note.facts.links, index), None)
-        if report and allows(case.correction(note), "flaky_report"):
+        report = next(_cited_reports(thread, note.facts.links, index), None)
+        if report and thread.allows(note, "flaky_report"):
             findings.insert(
                 0, Finding("flaky_report", "cites_report", f"cites {report.place.name}", 0.7)
             )
 
 
-def _cited_reports(case: Case, links: Sequence[Link], index: Index) -> Iterator[Case]:
-    targets = (index.find(case, link) for link in links)
-    return (one for one in targets if isinstance(one, Case) and one.is_report and one is not case)
+def _cited_reports(thread: Thread, links: Sequence[Link], index: ThreadIndex) -> Iterator[Thread]:
+    targets = (index.find(thread, link) for link in links)
+    return (
+        one for one in targets if isinstance(one, Thread) and one.is_report and one is not thread
+    )
 
 
 class _Timeline:
@@ -82,27 +83,27 @@ class _Timeline:
         )
 
 
-class Passing:
+class Remarks:
     """Places the findings that are no step of their own thread."""
 
-    def __init__(self, episodes: list[Episode], index: Index, names: Names) -> None:
+    def __init__(self, episodes: list[Episode], index: ThreadIndex, names: Names) -> None:
         self.episodes = episodes
         self.loose: list[Step] = []
         """Those that belong to no incident."""
         self.subjects: dict[str, Subject] = {}
         self._index, self._names = index, names
         self._of_test: dict[str, _Timeline] = defaultdict(_Timeline)
-        self._of_case: dict[Case, dict[str | None, _Timeline]] = defaultdict(
+        self._of_thread: dict[Thread, dict[str | None, _Timeline]] = defaultdict(
             lambda: defaultdict(_Timeline)
         )
         self._remarked: dict[str, Episode] = {}
-        self._sightings: dict[Case, list[tuple[datetime, Episode]]] = defaultdict(list)
+        self._sightings: dict[Thread, list[tuple[datetime, Episode]]] = defaultdict(list)
         episodes.sort(key=lambda episode: episode.steps[0].order)
         for episode in episodes:
             if episode.test_id:
                 self._of_test[episode.test_id].add(episode)
-            for case in dict.fromkeys(step.case for step in episode.steps):
-                self._of_case[case][episode.test_id].add(episode)
+            for thread in dict.fromkeys(step.thread for step in episode.steps):
+                self._of_thread[thread][episode.test_id].add(episode)
             for step in episode.steps:
                 self._note_hits(step, episode)
 
@@ -124,39 +125,41 @@ class Passing:
             self.loose.append(step)
         for episode, why in dict(ties).items():
             episode.steps.append(replace(step, test_id=episode.test_id, tied_by=why))
-            if step.finding and step.finding.label == "flaky_report" and not step.case.aims:
-                self._sightings[step.case].append((step.time, episode))
+            if step.finding and step.finding.label == "flaky_report" and not step.thread.aims:
+                self._sightings[step.thread].append((step.time, episode))
 
     def _note_hits(self, step: Step, episode: Episode) -> None:
         if step.act == "report":
-            for thread in step.note.facts.hit_threads:
-                hit = self._index.find(step.case, Link("hit", thread))
-                if isinstance(hit, Case) and not hit.aims:
+            for number in step.note.facts.hit_threads:
+                hit = self._index.find(step.thread, Link("hit", number))
+                if isinstance(hit, Thread) and not hit.aims:
                     self._sightings[hit].append((step.time, episode))
 
     def _by_citation(self, step: Step) -> Iterator[tuple[Episode, str]]:
-        named = self._names.subjects(step.case, step.case.tests_of(step.note))
-        reports = list(_cited_reports(step.case, step.note.facts.links, self._index))
+        named = self._names.subjects(step.thread, step.thread.tests_of(step.note))
+        reports = list(_cited_reports(step.thread, step.note.facts.links, self._index))
         for report in reports:
             tests: list[str | None] = [*related(report.subjects, named)]
             if not tests and not report.is_umbrella and not (named and report.subjects):
-                tests = [*self._of_case[report]]
+                tests = [*self._of_thread[report]]
             for test_id in tests:
-                begun, coming = self._of_case[report][test_id].around(step.time)
+                begun, coming = self._of_thread[report][test_id].around(step.time)
                 if episode := next(iter(begun), coming):
                     yield episode, f"cites {report.place.name}"
         if (
             not reports
             and not named
-            and step.case.is_change
+            and step.thread.is_change
             and step.finding
             and step.finding.rule == "seen_again"
         ):
-            for timeline in self._of_case[step.case].values():
+            for timeline in self._of_thread[step.thread].values():
                 yield from ((episode, "thread") for episode in timeline.around(step.time)[0][:1])
 
     def _by_name(self, step: Step) -> Iterator[tuple[Episode, str]]:
-        for key, subject in self._names.subjects(step.case, step.case.tests_of(step.note)).items():
+        for key, subject in self._names.subjects(
+            step.thread, step.thread.tests_of(step.note)
+        ).items():
             episode = self._of_test[key].at(step.time)
             if episode is None:
                 episode = self._remark_episode(key, step, may_start=_may_start(step))
@@ -178,7 +181,7 @@ class Passing:
 
     def _by_sighting(self, step: Step) -> Iterator[tuple[Episode, str]]:
         """The one flake that was seen on this pull request at about the time of the re-run."""
-        sightings = self._sightings.get(step.case, [])
+        sightings = self._sightings.get(step.thread, [])
         split = bisect_right(sightings, step.time, key=lambda sighting: sighting[0])
         near = {
             episode
@@ -199,12 +202,12 @@ def _may_start(step: Step) -> bool:
     return is_users or (is_plain and len(facts.tests) <= _MOST_TESTS_OF_A_REMARK)
 
 
-def passing_steps(case: Case, placed: set[tuple[str, Label]]) -> Iterator[Step]:
+def remark_steps(thread: Thread, placed: set[tuple[str, Label]]) -> Iterator[Step]:
     """A step for each finding that no episode holds. `placed` has message ids with labels."""
-    copies = {note.id for note in case.landings if note.message.action in ("merged", "committed")}
-    is_one_step = copies if case.has_thread and case.aims else set()
-    started = _acknowledged(case)
-    for position, (note, findings) in enumerate(zip(case.notes, case.found, strict=True)):
+    copies = {note.id for note in thread.landings if note.message.action in ("merged", "committed")}
+    is_one_step = copies if thread.has_thread and thread.aims else set()
+    started = _acknowledged(thread)
+    for position, (note, findings) in enumerate(zip(thread.notes, thread.found, strict=True)):
         for finding in findings:
             if finding.label == "ci_retrigger":
                 rerun = note.facts.rerun
@@ -212,7 +215,7 @@ def passing_steps(case: Case, placed: set[tuple[str, Label]]) -> Iterator[Step]:
                 jobs = (rerun.jobs if rerun else ()) or started.get(position, ())
                 yield Step(
                     "echo",
-                    case,
+                    thread,
                     position,
                     None,
                     finding,
@@ -220,14 +223,14 @@ def passing_steps(case: Case, placed: set[tuple[str, Label]]) -> Iterator[Step]:
                     jobs=jobs,
                 )
             elif (note.id, finding.label) not in placed and note.id not in is_one_step:
-                yield Step("echo", case, position, None, finding)
+                yield Step("echo", thread, position, None, finding)
 
 
-def _acknowledged(case: Case) -> dict[int, tuple[str, ...]]:
+def _acknowledged(thread: Thread) -> dict[int, tuple[str, ...]]:
     """By the position of each re-run that a bot acknowledged, the jobs that it named."""
     paired = {}
     waiting: list[int] = []
-    for position, note in enumerate(case.notes):
+    for position, note in enumerate(thread.notes):
         if note.facts.rerun:
             waiting.append(position)
         elif note.facts.acknowledged_jobs is not None and waiting:

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple
 
 from flakymine.core.config import Config
 from flakymine.core.records import Label, is_jira_key, thread_key
-from flakymine.extract.facts import Note, Skip
-from flakymine.extract.references import Link
-from flakymine.labelling.findings import LANDED, Aim, Finding, Reason
-from flakymine.labelling.threads import Thread
-from flakymine.linking.deeds import deeds_by_test, real_aims
+from flakymine.extract import Link, Skip
+from flakymine.extract.outcomes import Row
+from flakymine.labelling import LANDED, Aim, Finding, LabelledThread, Note, Reason
 from flakymine.testnames import Mention, TestName
 from flakymine.testnames.identity import Identity
 
 _SHORT_HASH = 7
+_DOUBTFUL = 0.6
 _RESOLVED = ("fixed", "done", "resolved", "implemented", "delivered")
 _EARLIEST = datetime.min.replace(tzinfo=UTC)
 _LATEST = datetime.max.replace(tzinfo=UTC)
@@ -42,14 +41,14 @@ def _is_hash(name: str) -> bool:
 
 
 class Subject(NamedTuple):
-    """A test that a case is about."""
+    """A test that a thread is about."""
 
     identity: Identity
     name: TestName
     repo: str | None
 
 
-class Case(Thread):
+class Thread(LabelledThread):
     """A thread with what the other threads reveal of it."""
 
     def __init__(self, notes: Sequence[Note], config: Config) -> None:
@@ -69,13 +68,13 @@ class Case(Thread):
         """The tests that other threads say it deals with."""
         self.deleted: set[str] = set()
         self.is_duplicate = False
-        self.is_settled = False
+        self.was_fixed_before = False
         """It reports a flake that a fix had already dealt with."""
         self.has_landed_change = False
         """A change that resolves it is in the input, so the tracker's word adds nothing."""
-        self.reverts: Case | None = None
+        self.reverts: Thread | None = None
         self.found: list[list[Finding]] = []
-        self.cited_for: dict[Case | Place, set[str]] = {}
+        self.cited_for: dict[Thread | Place, set[str]] = {}
         """For each thread that its skip markers cite, the names of the tests that they mark."""
         said, self.aims = self.aims, {}
         for aim, reason in said.items():
@@ -85,21 +84,42 @@ class Case(Thread):
         aims: Iterable[Aim] = [aim]
         is_users = reason.confidence == 1
         if self.is_change and aim in LANDED and not (is_users or self.title.is_revert):
-            has_diff = any(note.message.action == "committed" for note in self.landings)
-            aims = self.deeds.values() or real_aims(aim, self.heading, has_diff=has_diff)
+            aims = self.aims_by_test.values() or self._real_aims(aim)
         for own in aims:
             super().adopt(own, reason)
 
+    @property
+    def is_doubtful(self) -> bool:
+        """It reports a failure that may as well be a steady one."""
+        return "report" in self.aims and self.aims["report"].confidence < _DOUBTFUL
+
+    def _real_aims(self, aim: Aim) -> tuple[Aim, ...]:
+        """A "fix" may be described as no more than a skip, and an un-skip may mend the test too."""
+        title = self.title
+        has_diff = any(note.message.action == "committed" for note in self.landings)
+        if aim == "fix" and self.heading.remedy == "skip" and not (has_diff or title.also_fixes):
+            return ("skip",)
+        if aim == "unskip" and title.intent == "unskip" and (title.also_fixes or title.steadying):
+            return ("unskip", "fix")
+        return (aim,)
+
+    @property
+    def checklist(self) -> list[Row]:
+        """The rows of a report that lists several tests, unless the user has named others."""
+        described = self.descriptions if self.is_report else ()
+        kept = (note for note in described if self.tests_of(note) is note.facts.tests)
+        return [row for note in kept for row in note.facts.outcome.checklist]
+
     @cached_property
-    def deeds(self) -> dict[str, Aim]:
+    def aims_by_test(self) -> Mapping[str, Aim]:
         """By name, what its title does to each test, if that differs and no diff knows better."""
         if not self.is_change or self.skips or self.title.is_revert or len(self.title.tests) < 2:
             return {}
-        return deeds_by_test((self.descriptions or self.notes)[0].message.title)
+        return (self.descriptions or self.notes)[0].facts.outcome.actions
 
-    def subjects_for(self, thread: Case | Place) -> dict[str, Subject]:
+    def subjects_for(self, other: Thread | Place) -> dict[str, Subject]:
         """Its tests that a thread bears on. One that a marker cites is about the marked test."""
-        names = self.cited_for.get(thread)
+        names = self.cited_for.get(other)
         if names is None:
             return self.subjects
         return {key: one for key, one in self.subjects.items() if one.name.name in names}
@@ -198,12 +218,12 @@ class Case(Thread):
 
 
 class Citation(NamedTuple):
-    """A link with the message that holds it and the case that it leads to."""
+    """A link with the message that holds it and the thread that it leads to."""
 
-    source: Case
+    source: Thread
     note: Note
     link: Link
-    target: Case | Place
+    target: Thread | Place
 
 
 def is_resolution(note: Note) -> bool:
@@ -214,40 +234,43 @@ def is_dated(time: datetime) -> bool:
     return _EARLIEST < time < _LATEST
 
 
-class Index:
-    """All cases in a fixed order, by thread and by landed commit."""
+class ThreadIndex:
+    """All threads in a fixed order, by thread and by landed commit."""
 
-    def __init__(self, threads: Sequence[Sequence[Note]], config: Config) -> None:
-        self.cases = sorted(
-            (Case(notes, config) for notes in _rejoined(threads)), key=lambda case: case.order
+    def __init__(self, notes_by_thread: Sequence[Sequence[Note]], config: Config) -> None:
+        self.threads = sorted(
+            (Thread(notes, config) for notes in _rejoined(notes_by_thread)),
+            key=lambda thread: thread.order,
         )
-        self._by_key = {case.key: case for case in self.cases}
-        self._by_hash: dict[str, list[tuple[str, Case]]] = defaultdict(list)
-        for case in self.cases:
-            for note in case.notes:
+        self._by_key = {thread.key: thread for thread in self.threads}
+        self._by_hash: dict[str, list[tuple[str, Thread]]] = defaultdict(list)
+        for thread in self.threads:
+            for note in thread.notes:
                 if note.message.commit and note.message.action in ("merged", "committed"):
                     self._by_hash[note.message.commit[:_SHORT_HASH]].append(
-                        (note.message.commit, case)
+                        (note.message.commit, thread)
                     )
 
     def citations(self) -> list[Citation]:
         return [
-            Citation(case, note, link, target)
-            for case in self.cases
-            for note in case.notes
+            Citation(thread, note, link, target)
+            for thread in self.threads
+            for note in thread.notes
             for link in note.facts.links
-            if (target := self.find(case, link)) is not case
+            if (target := self.find(thread, link)) is not thread
         ]
 
-    def find(self, source: Case, link: Link) -> Case | Place:
-        """The case that a link leads to, or its place if it is not in the input."""
+    def find(self, source: Thread, link: Link) -> Thread | Place:
+        """The thread that a link leads to, or its place if it is not in the input."""
         repo = link.repo or source.repo
         if link.thread is not None:
             place = Place(None if is_jira_key(link.thread) else repo, link.thread)
             return self._by_key.get(thread_key(repo, link.thread), place)
         commit = link.commit or ""
         landed = self._by_hash.get(commit[:_SHORT_HASH], ())
-        return next((case for full, case in landed if full.startswith(commit)), Place(repo, commit))
+        return next(
+            (thread for full, thread in landed if full.startswith(commit)), Place(repo, commit)
+        )
 
 
 def _rejoined(threads: Sequence[Sequence[Note]]) -> list[list[Note]]:

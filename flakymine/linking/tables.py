@@ -9,12 +9,12 @@ from datetime import datetime
 from flakymine.core.config import Correction
 from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.core.records import digest
-from flakymine.extract.remedies import REAL_FIX, find_remedy
+from flakymine.extract.remedies import REAL_FIX
 from flakymine.extract.runs import run_of
-from flakymine.labelling.findings import Finding
-from flakymine.linking.cases import Case, Place, Subject
+from flakymine.labelling import Finding
 from flakymine.linking.episodes import Episode
 from flakymine.linking.steps import Step
+from flakymine.linking.threads import Place, Subject, Thread
 from flakymine.testnames import Mention
 
 # Whoever mends a test knows its cause better than whoever reports it.
@@ -48,14 +48,14 @@ def make_event(
     is_reverted = episode is not None and step.act == "fix" and step in episode.reverted
     is_report = finding.label == "flaky_report"
     hits = facts.hit_threads if is_report else ()
-    if is_report and step.case.is_change and not step.case.aims and message.thread:
+    if is_report and step.thread.is_change and not step.thread.aims and message.thread:
         hits = (message.thread, *hits)
     return Event(
         id=digest(note.id, finding.label, owner),
         message_id=note.id,
         incident_id=owner,
         repo=message.repo,
-        thread=message.thread or (step.case.place.name if step.case.has_thread else None),
+        thread=message.thread or (step.thread.place.name if step.thread.has_thread else None),
         commit=message.commit,
         test_id=subject.identity.test_id if subject else None,
         test=subject.identity.test if subject else None,
@@ -78,14 +78,16 @@ def make_event(
 
 
 def make_incident(episode: Episode, subject: Subject | None, events: Sequence[Event]) -> Incident:
-    cases = list(dict.fromkeys(step.case for step in episode.steps if step.tied_by == "thread"))
+    threads = list(dict.fromkeys(step.thread for step in episode.steps if step.tied_by == "thread"))
     first = episode.steps[0]
-    repo = subject.repo if subject else first.case.repo
-    threads = [case.place for case in cases if case.has_thread]
-    threads += [*episode.absent, *(place for place in episode.fixes if place.name.isdigit())]
-    corrections = list(_corrections(episode, cases))
+    repo = subject.repo if subject else first.thread.repo
+    places = [thread.place for thread in threads if thread.has_thread]
+    places += [*episode.absent, *(place for place in episode.fixes if place.name.isdigit())]
+    corrections = list(_corrections(episode, threads))
     status = next((one.status for one in corrections if one.status), episode.status)
-    lead = (cases[0].descriptions or cases[0].notes)[0].message if cases else first.note.message
+    lead = (
+        (threads[0].descriptions or threads[0].notes)[0].message if threads else first.note.message
+    )
     return Incident(
         id=incident_id(episode),
         repo=repo,
@@ -94,23 +96,23 @@ def make_incident(episode: Episode, subject: Subject | None, events: Sequence[Ev
         status=status,
         opened_at=min((event.occurred_at for event in events if event.occurred_at), default=None),
         ended_at=None if status in ("open", "disabled") else _date(episode.ended_by),
-        threads=_named(threads, repo),
+        threads=_named(places, repo),
         fixes=_named(episode.fixes, repo),
         reports=_distinct_reports(events),
         retriggers=sum(event.label == "ci_retrigger" for event in events),
-        cause=next((one.cause for one in corrections if one.cause), None) or _cause(cases),
+        cause=next((one.cause for one in corrections if one.cause), None) or _cause(threads),
         remedy=_remedy(episode),
         recurrence_of=incident_id(episode.previous) if episode.previous else None,
         mitigated_at=_date(episode.mitigated_by),
-        duplicates=_named((case.place for case in cases if case.is_duplicate), repo),
-        title=lead.title if cases else None,
-        url=lead.url or _thread_url(cases),
+        duplicates=_named((thread.place for thread in threads if thread.is_duplicate), repo),
+        title=lead.title if threads else None,
+        url=lead.url or _thread_url(threads),
     )
 
 
-def _thread_url(cases: Sequence[Case]) -> str | None:
+def _thread_url(threads: Sequence[Thread]) -> str | None:
     """A commit of a clone without a remote has no URL, but a comment on its pull request has."""
-    urls = (note.message.url for case in cases for note in case.notes)
+    urls = (note.message.url for thread in threads for note in thread.notes)
     return next((url.partition("#")[0] for url in urls if url), None)
 
 
@@ -123,17 +125,17 @@ def _named(places: Iterable[Place], repo: str | None) -> tuple[str, ...]:
     return tuple(sorted(names, key=lambda name: (len(name), name)))
 
 
-def _corrections(episode: Episode, cases: Sequence[Case]) -> Iterator[Correction]:
+def _corrections(episode: Episode, threads: Sequence[Thread]) -> Iterator[Correction]:
     """The user's corrections of the incident's messages, the latest first."""
-    if episode.steps[0].case.config.corrections:
+    if episode.steps[0].thread.config.corrections:
         yield from filter(
-            None, (step.case.correction(step.note) for step in reversed(episode.steps))
+            None, (step.thread.correction(step.note) for step in reversed(episode.steps))
         )
-        for case in cases:
+        for thread in threads:
             unlabelled = (
-                note for note, found in zip(case.notes, case.found, strict=True) if not found
+                note for note, found in zip(thread.notes, thread.found, strict=True) if not found
             )
-            yield from filter(None, map(case.correction, unlabelled))
+            yield from filter(None, map(thread.correction, unlabelled))
 
 
 def _distinct_reports(events: Iterable[Event]) -> int:
@@ -148,12 +150,12 @@ def _distinct_reports(events: Iterable[Event]) -> int:
     return count
 
 
-def _cause(cases: Iterable[Case]) -> str:
+def _cause(threads: Iterable[Thread]) -> str:
     votes: dict[str, float] = defaultdict(float)
     # What an umbrella says of one test's cause is not true of the others.
-    for case in (case for case in cases if not case.is_umbrella):
-        for cause, strength in case.causes.items():
-            votes[cause] += strength * (_WEIGHT_OF_FIX if "fix" in case.aims else 1)
+    for thread in (thread for thread in threads if not thread.is_umbrella):
+        for cause, strength in thread.causes.items():
+            votes[cause] += strength * (_WEIGHT_OF_FIX if "fix" in thread.aims else 1)
     return max(sorted(votes), key=votes.__getitem__, default="unknown")
 
 
@@ -162,21 +164,21 @@ def _remedy(episode: Episode) -> str | None:
     if episode.status == "disabled":
         return "skip"
     fixes = [step for step in episode.steps if step.act == "fix" and step not in episode.reverted]
-    for step in reversed([one for one in fixes if one.case.is_change] or fixes):
+    for step in reversed([one for one in fixes if one.thread.is_change] or fixes):
         if remedy := next(filter(None, _remedies_told(step)), None):
             return remedy
     return "skip" if not fixes and any(step.act == "skip" for step in episode.steps) else None
 
 
 def _remedies_told(fix: Step) -> Iterator[str | None]:
-    case = fix.case
-    if case.is_change:
+    thread = fix.thread
+    if thread.is_change:
         # A skip that the diff does not show, or that is another test's, is not this fix.
-        told = (note.facts.remedy for note in case.descriptions or case.notes[:1])
+        told = (note.facts.remedy for note in thread.descriptions or thread.notes[:1])
         yield from (REAL_FIX if remedy == "skip" else remedy for remedy in told)
     else:
         # "Fixed by #12" does not say how, but a ticket's title can: "Raise the timeout of A".
-        said = fix.note.facts.remedy, find_remedy(fix.note.message.title or "", "")
+        said = fix.note.facts.remedy, fix.note.facts.outcome.title_remedy
         yield from (remedy for remedy in said if remedy not in (REAL_FIX, "skip"))
 
 

@@ -7,72 +7,68 @@ from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from flakymine.core.records import is_jira_key
-from flakymine.extract.cues import CueName
-from flakymine.extract.facts import Note
-from flakymine.extract.references import Link
-from flakymine.labelling.findings import Aim, Reason
-from flakymine.labelling.rules.changes import intended_aim
-from flakymine.labelling.rules.reports import LONE_CI_FAILURE
-from flakymine.labelling.rules.shared import TERSE_CHARS
-from flakymine.linking.cases import Case, Citation, Index, Place, is_dated
+from flakymine.extract import CueName, Link
+from flakymine.labelling import Aim, Note, Reason
 from flakymine.linking.repeats import credit_earlier_fixes, find_repeats, find_successors
-from flakymine.linking.rows import rows_of
+from flakymine.linking.threads import Citation, Place, Thread, ThreadIndex, is_dated
 
-BondKind = Literal["resolves", "duplicates", "repeats", "cites", "mentions"]
+TieKind = Literal["resolves", "duplicates", "repeats", "cites", "mentions"]
 
 # A report closed this soon after a pull request that it points to was merged was closed by it.
 _CLOSED_BY_MERGE = timedelta(days=3)
 _BY_HAND = timedelta(hours=1)
 _AT_ONCE = timedelta(minutes=1)
 _SURE = 0.8
+# In a longer comment, a link may be to anything.
+_TERSE_CHARS = 200
 
 
-class Bond(NamedTuple):
+class Tie(NamedTuple):
     """A change `resolves` a report; a backport or a revert `repeats` a change.
 
     Any other reference `cites` its target if it is in a description, and else `mentions` it.
     """
 
-    kind: BondKind
-    source: Case
-    target: Case | Place
+    kind: TieKind
+    source: Thread
+    target: Thread | Place
 
 
 class _Resolution(NamedTuple):
-    change: Case
-    report: Case | Place
+    change: Thread
+    report: Thread | Place
     reason: Reason
 
 
-def find_bonds(index: Index) -> list[Bond]:
-    """The bonds between cases. A case learns its aim from a bond where its own words hid it."""
+def find_ties(index: ThreadIndex) -> list[Tie]:
+    """The ties between threads. A thread learns its aim from a tie where its own words hid it."""
     citations = index.citations()
     resolutions = [*_resolutions(citations), *_cited_by_markers(index), *_named_by_rows(index)]
     for change, report, _ in resolutions:
-        if isinstance(report, Case):
+        if isinstance(report, Thread):
             _judge_by_change(report, change)
             _land_with_report(change, report)
-    bonds = list(_duplicates(citations))
-    bonds += _toggled_by_word(citations)
-    bonds += filter(None, (_resolve(*resolution) for resolution in resolutions))
-    bonds += _superseded(bonds, find_successors(citations))
+    ties = list(_duplicates(citations))
+    ties += _toggled_by_word(citations)
+    ties += filter(None, (_resolve(*resolution) for resolution in resolutions))
+    ties += _superseded(ties, find_successors(citations))
     credit_earlier_fixes(citations)
-    resolved = {bond.target for bond in bonds if bond.kind == "resolves" and bond.source.landings}
-    bonds += _closed_after_merge(citations, resolved)
-    bonds += _attempts(citations)
-    repeats = dict(find_repeats(citations, index.cases))
-    bonds += (Bond("repeats", *pair) for pair in repeats.items())
+    resolved = {tie.target for tie in ties if tie.kind == "resolves" and tie.source.landings}
+    ties += _closed_after_merge(citations, resolved)
+    ties += _attempts(citations)
+    repeats = dict(find_repeats(citations, index.threads))
+    ties += (Tie("repeats", *pair) for pair in repeats.items())
     for resolution in resolutions:
         if resolution.change not in repeats:
             _credit_revert(*resolution)
-    bonds += _fixed_with_originals(bonds)
-    bonds += (
-        Bond("cites" if source.is_described_by(note) else "mentions", source, target)
+    ties += _fixed_with_originals(ties)
+    ties += (
+        Tie("cites" if source.is_described_by(note) else "mentions", source, target)
         for source, note, link, target in citations
-        if isinstance(target, Case) and source.aims and target.aims
+        if isinstance(target, Thread) and source.aims and target.aims
         if link.sense != "hit" and not note.facts.is_bot
     )
-    return list(dict.fromkeys(bonds))
+    return list(dict.fromkeys(ties))
 
 
 def _resolutions(citations: list[Citation]) -> Iterator[_Resolution]:
@@ -84,14 +80,14 @@ def _resolutions(citations: list[Citation]) -> Iterator[_Resolution]:
             if source.is_described_by(note) or by_author:
                 reason = Reason("closes_report", f"closes {link.thread}", 0.9)
                 yield _Resolution(source, target, reason)
-        elif isinstance(target, Case) and target.is_change and _names_fix(source, note, link):
+        elif isinstance(target, Thread) and target.is_change and _names_fix(source, note, link):
             if source.is_umbrella and not source.is_described_by(note):
                 target.credited_tests += source.tests_of(note)
             reason = Reason("named_by_report", f"resolves {source.place.name}", 0.85)
             yield _Resolution(target, source, reason)
 
 
-def _names_fix(report: Case, note: Note, link: Link) -> bool:
+def _names_fix(report: Thread, note: Note, link: Link) -> bool:
     cues = note.facts.cues
     if report.is_change:
         return False
@@ -100,24 +96,24 @@ def _names_fix(report: Case, note: Note, link: Link) -> bool:
     return link.sense == "closed_by" or (link.sense == "may_fix" and "patch" in cues)
 
 
-def _cited_by_markers(index: Index) -> Iterator[_Resolution]:
-    for case in index.cases:
-        cited = ((skip, link) for skip in case.skips for link in skip.links if link.thread)
+def _cited_by_markers(index: ThreadIndex) -> Iterator[_Resolution]:
+    for thread in index.threads:
+        cited = ((skip, link) for skip in thread.skips for link in skip.links if link.thread)
         for skip, link in cited:
-            target = index.find(case, link)
+            target = index.find(thread, link)
             if isinstance(target, Place) or not target.is_change:
-                case.cited_for.setdefault(target, set()).add(skip.test.test.name)
+                thread.cited_for.setdefault(target, set()).add(skip.test.test.name)
                 reason = Reason("marker_cites_report", f"cites {link.thread}", 0.85)
-                yield _Resolution(case, target, reason)
+                yield _Resolution(thread, target, reason)
 
 
-def _named_by_rows(index: Index) -> Iterator[_Resolution]:
+def _named_by_rows(index: ThreadIndex) -> Iterator[_Resolution]:
     """The changes beside the tests of a list. One that is older than the list may be the cause."""
-    for report in index.cases:
-        for row in rows_of(report):
+    for report in index.threads:
+        for row in report.checklist:
             for link in row.links:
                 change = index.find(report, link)
-                if not (isinstance(change, Case) and change.is_change):
+                if not (isinstance(change, Thread) and change.is_change):
                     continue
                 is_offered = link.sense in ("fixed_by", "may_fix", "closes")
                 if is_offered or (row.status != "open" and change.times[-1] >= report.times[0]):
@@ -128,22 +124,22 @@ def _named_by_rows(index: Index) -> Iterator[_Resolution]:
                     yield _Resolution(change, report, reason)
 
 
-def _attempts(citations: list[Citation]) -> Iterator[Bond]:
+def _attempts(citations: list[Citation]) -> Iterator[Tie]:
     """A change that steadies the very test whose open report it cites is meant to fix it."""
     for change, note, link, report in citations:
         is_cited = change.is_change and change.is_described_by(note) and link.sense == "mentions"
-        if not (is_cited and isinstance(report, Case) and report.is_report) or change.aims:
+        if not (is_cited and isinstance(report, Thread) and report.is_report) or change.aims:
             continue
         is_open = report.closed_at is None or report.closed_at >= change.times[0]
         names = {mention.test.name for mention in change.title.tests}
         is_same = any(not names.isdisjoint(one.test.path) for one in report.heading.tests)
         if is_open and is_same and (change.title.steadying or change.title.intent == "fix"):
             reason = Reason("mends_cited_test", f"cites {report.place.name}", 0.7)
-            if bond := _resolve(change, report, reason):
-                yield bond
+            if tie := _resolve(change, report, reason):
+                yield tie
 
 
-def _land_with_report(change: Case, report: Case) -> None:
+def _land_with_report(change: Thread, report: Thread) -> None:
     """Old mail calls a merge a close. GitHub closes the report with it only if it was a merge."""
     is_told_apart = any(note.message.branch for note in change.descriptions)
     if change.landings or is_told_apart or not (change.closed_at and report.closed_at):
@@ -152,13 +148,13 @@ def _land_with_report(change: Case, report: Case) -> None:
         change.land_by_close()
 
 
-def _toggled_by_word(citations: list[Citation]) -> Iterator[Bond]:
+def _toggled_by_word(citations: list[Citation]) -> Iterator[Tie]:
     """A report's "Disabled in #12" tells what a change with a silent title did."""
     toggles: dict[CueName, Aim] = {"skipped": "skip", "unskipped": "unskip"}
     for report, note, _, change in citations:
         facts = note.facts
-        is_plain = len(facts.links) == 1 and facts.prose_chars < TERSE_CHARS
-        if not (is_plain and report.is_report and isinstance(change, Case) and change.landings):
+        is_plain = len(facts.links) == 1 and facts.prose_chars < _TERSE_CHARS
+        if not (is_plain and report.is_report and isinstance(change, Thread) and change.landings):
             continue
         if change.aims or change.skips or change.times[0] < report.times[0]:
             continue
@@ -166,25 +162,25 @@ def _toggled_by_word(citations: list[Citation]) -> Iterator[Bond]:
             if name in facts.cues and "fixed" not in facts.cues:
                 change.adopt(aim, Reason("named_by_report", facts.cues[name].words, 0.8))
                 change.credited_tests += report.tests_of(note)
-                yield Bond("resolves", change, report)
+                yield Tie("resolves", change, report)
 
 
-def _superseded(bonds: list[Bond], successors: dict[Case, Case]) -> list[Bond]:
+def _superseded(ties: list[Tie], successors: dict[Thread, Thread]) -> list[Tie]:
     """A change that replaces a fix takes over its reports."""
     taken_over = (
         _resolve(successors[source], target, source.aims["fix"])
-        for kind, source, target in bonds
+        for kind, source, target in ties
         if kind == "resolves" and source in successors
     )
     return list(filter(None, taken_over))
 
 
-def _credit_revert(change: Case, report: Case | Place, reason: Reason) -> None:
+def _credit_revert(change: Thread, report: Thread | Place, reason: Reason) -> None:
     """Reverting the change that brought a flake in is a fix.
 
     A Jira key in a revert's title is only quoted from the title that it undoes.
     """
-    if not (isinstance(report, Case) and report.is_report and change.title.undoes):
+    if not (isinstance(report, Thread) and report.is_report and change.title.undoes):
         return
     is_quoted = reason.rule == "closes_report" and is_jira_key(report.place.name)
     if not (is_quoted or change.aims or change.skips or change.title.flaky):
@@ -192,28 +188,28 @@ def _credit_revert(change: Case, report: Case | Place, reason: Reason) -> None:
         report.has_landed_change |= bool(change.landings)
 
 
-def _fixed_with_originals(bonds: list[Bond]) -> list[Bond]:
+def _fixed_with_originals(ties: list[Tie]) -> list[Tie]:
     """What fixes a report fixes its duplicates, even those that name another test."""
-    fix_of: dict[Case | Place, Case] = {
+    fix_of: dict[Thread | Place, Thread] = {
         target: source
-        for kind, source, target in bonds
+        for kind, source, target in ties
         if kind == "resolves" and source.landings and "fix" in source.aims
-        if isinstance(target, Case) and not (target.is_umbrella or source.is_backport)
+        if isinstance(target, Thread) and not (target.is_umbrella or source.is_backport)
     }
     inherited = []
     # Bonds come in the order of the threads' numbers, so a chain of duplicates is followed.
-    for kind, copy, original in bonds:
+    for kind, copy, original in ties:
         is_copy = kind == "duplicates" and copy.is_duplicate and copy.closed_at
         if is_copy and (fix := fix_of.get(original)) and fix.times[-1] >= copy.times[0]:
             fix_of.setdefault(copy, fix)
-            inherited.append(Bond("resolves", fix, copy))
+            inherited.append(Tie("resolves", fix, copy))
     return inherited
 
 
-def _judge_by_change(report: Case, change: Case) -> None:
+def _judge_by_change(report: Thread, change: Thread) -> None:
     """The change that ends a failure often knows best whether it was a flake."""
     said = change.aims.get("fix") or change.aims.get("skip")
-    doubted = "report" in report.aims and report.aims["report"].rule == LONE_CI_FAILURE
+    doubted = report.is_doubtful
     is_of_test = report.title.tests or (
         report.title.failure and any(n.facts.tests for n in report.descriptions)
     )
@@ -231,11 +227,11 @@ def _judge_by_change(report: Case, change: Case) -> None:
         del report.aims["report"]
 
 
-def _resolve(change: Case, report: Case | Place, reason: Reason) -> Bond | None:
-    if isinstance(report, Case):
+def _resolve(change: Thread, report: Thread | Place, reason: Reason) -> Tie | None:
+    if isinstance(report, Thread):
         if not report.is_report:
             return None
-        aim = intended_aim(change.heading)
+        aim = change.intended_aim
         only_marks = change.skips and (
             aim != "fix" or all(skip.change.disabled for skip in change.skips)
         )
@@ -243,7 +239,7 @@ def _resolve(change: Case, report: Case | Place, reason: Reason) -> Bond | None:
         if aim and not (only_marks or is_known_skip) and reason.rule != "marker_cites_report":
             change.adopt(aim, reason)
         report.has_landed_change |= bool(change.landings and (change.aims or change.skips))
-        report.is_settled |= (
+        report.was_fixed_before |= (
             change.landed_at is not None
             and change.landed_at <= report.times[0]
             and "fix" in change.aims
@@ -251,42 +247,42 @@ def _resolve(change: Case, report: Case | Place, reason: Reason) -> Bond | None:
     elif change.title.undoes and not change.skips:
         return None
     return (
-        Bond("resolves", change, report)
-        if change.aims or change.skips or isinstance(report, Case)
+        Tie("resolves", change, report)
+        if change.aims or change.skips or isinstance(report, Thread)
         else None
     )
 
 
-def _duplicates(citations: list[Citation]) -> Iterator[Bond]:
+def _duplicates(citations: list[Citation]) -> Iterator[Tie]:
     for source, note, link, target in citations:
         if link.sense not in ("duplicates", "duplicated_by") or source.is_change or not link.thread:
             continue
-        if isinstance(target, Case) and target.is_change:
+        if isinstance(target, Thread) and target.is_change:
             continue
-        pair = [case for case in (source, target) if isinstance(case, Case)]
-        if not any(case.is_report for case in pair):
+        pair = [thread for thread in (source, target) if isinstance(thread, Thread)]
+        if not any(thread.is_report for thread in pair):
             continue
-        for case in pair:
-            if case.title.is_suggestive or case.title.failure:
-                case.adopt(
+        for thread in pair:
+            if thread.title.is_suggestive or thread.title.failure:
+                thread.adopt(
                     "report",
                     Reason("duplicate_of_report", note.facts.excerpt or link.thread, 0.75),
                 )
-        if all(case.is_report for case in pair):
+        if all(thread.is_report for thread in pair):
             copy = source if link.sense == "duplicates" else target
-            if isinstance(copy, Case):
+            if isinstance(copy, Thread):
                 copy.is_duplicate = True
-            yield Bond("duplicates", source, target)
-        elif source.is_report and isinstance(target, Case) and link.sense == "duplicates":
+            yield Tie("duplicates", source, target)
+        elif source.is_report and isinstance(target, Thread) and link.sense == "duplicates":
             # The original reports the bug behind the flake, so it is a thread and no sighting.
             source.is_duplicate = True
-            yield Bond("duplicates", source, target.place)
+            yield Tie("duplicates", source, target.place)
 
 
-def _closed_after_merge(citations: list[Citation], resolved: set[Case | Place]) -> Iterator[Bond]:
+def _closed_after_merge(citations: list[Citation], resolved: set[Thread | Place]) -> Iterator[Tie]:
     """Reports that point to a change, or the reverse, and were closed once it had landed."""
     for source, note, link, target in citations:
-        if not isinstance(target, Case) or link.sense == "hit" or note.facts.is_bot:
+        if not isinstance(target, Thread) or link.sense == "hit" or note.facts.is_bot:
             continue
         report, change = (target, source) if source.is_change else (source, target)
         if (
@@ -306,5 +302,5 @@ def _closed_after_merge(citations: list[Citation], resolved: set[Case | Place]) 
         patience = _CLOSED_BY_MERGE if change.title.about_tests else _BY_HAND
         if is_offered or (is_fitting and closed - change.landed_at <= patience):
             reason = Reason("closed_after_merge", f"{report.place.name} was closed after it", 0.65)
-            if bond := _resolve(change, report, reason):
-                yield bond
+            if tie := _resolve(change, report, reason):
+                yield tie
