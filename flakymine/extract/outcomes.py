@@ -23,6 +23,7 @@ from flakymine.testnames import Mention
 Statement = Literal[
     "faded",  # the flake, or its test, is no longer seen, and no change is thanked for that
     "bookkeeping",  # the thread needs a backport, a label or the like
+    "persists",  # it "still" fails, or is "back"
     "reverted",  # something was reverted
     "this_reverted",  # the change of this very thread was
 ]
@@ -40,6 +41,12 @@ _FADED = re.compile(
 _CREDITS_A_CHANGE = re.compile(r"\b(?:fix\w*|patch|commit\w*|merg\w+|after|with|since (?:th|my))")
 _BOOKKEEPING = re.compile(
     r"back-?port|cherry.?pick|fix ?versions?|resolution|\b(?:labels?|assignee|release notes?)\b"
+)
+_PERSISTS = re.compile(
+    r"\bstill (?:\w+ ){0,2}"
+    r"(?:fail|flak|happen|occur|see|exist|hit|get|there|present|broken|an issue)"
+    r"|(?:\b(?:is|are|came|comes?|be)|'s) back\b",
+    re.IGNORECASE,
 )
 _REVERTED = re.compile(r"(?<!be )\b(?:revert(?:ed|ing)|rolled back|backed out)\b")
 _THIS_REVERTED = re.compile(
@@ -89,6 +96,8 @@ def read_outcome(message: Message, text: Text, tests: Sequence[Mention], config:
 
 def _says(text: Text) -> Iterator[Statement]:
     words = " ".join(text.prose[: 2 * _OPENING_CHARS].split())[:_OPENING_CHARS].lower()
+    if _PERSISTS.search(text.wording[: 3 * _BRIEF_CHARS]):
+        yield "persists"
     if _THIS_REVERTED.search(words):
         yield "this_reverted"
     if len(text.wording) > _BRIEF_CHARS:

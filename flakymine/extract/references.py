@@ -11,11 +11,12 @@ import msgspec
 
 from flakymine.core.config import Config
 from flakymine.core.records import Message, is_jira_key
-from flakymine.extract.gate import PatternSet, glance
+from flakymine.extract.gate import PatternSet
 from flakymine.extract.sentences import MAX_SENTENCE_CHARS
 
 Sense = Literal[
     "closes",  # this change is meant to resolve it
+    "may_close",  # a bare number in its title, which counts only if an open report has it
     "closed_by",  # the tracker says that it closed this thread
     "fixed_by",  # the author says that it fixed this thread
     "may_fix",  # offered as a fix, or a bare link
@@ -24,14 +25,21 @@ Sense = Literal[
     "reverts",
     "backports",
     "hit",  # the failure was seen there
+    "blames",  # a CI failure is put down to it
     "mentions",
 ]
 
 MAX_LINKS = 200
+_TRAILER_CHARS = 2000
+# Launchpad and Bugzilla number the bugs of all their projects together.
+_BUG_DIGITS = 6
 
 
 class Link(msgspec.Struct, frozen=True):
-    """A reference with its sense. `repo` is None for the message's own and for a Jira key."""
+    """A reference with its sense. `repo` is None for the message's own and for a Jira key.
+
+    `thread` is `12`, `KEY-12`, `!12` for a merge request, or `bug 12` in a tracker of bugs alone.
+    """
 
     sense: Sense
     thread: str | None = None
@@ -40,50 +48,47 @@ class Link(msgspec.Struct, frozen=True):
 
 
 _REPO = r"[\w.-]{1,40}/[\w.-]{1,100}"
+_GROUPS = r"[\w.-]{1,100}(?:/[\w.-]{1,100}){1,8}?"
+_KEY = r"[A-Z][A-Z0-9_]{1,20}-[1-9]\d{0,6}"
 _TARGET = re.compile(
     # The first line only rules out ordinary words quickly.
-    r"(?<![\w/.-])(?![a-z]++[ ,\n](?!\d|[Rr]equest))(?=[\w#])(?:"
-    rf"https?://(?:(?:www\.)?github\.[\w.-]{{1,60}}/(?P<url_repo>{_REPO})/"
-    r"(?:(?:issues|pull|discussions)/(?P<url_number>\d{1,9})|commit/(?P<url_commit>[0-9a-f]{7,40}))"
-    r"|[\w./-]{1,100}/browse/(?P<url_key>[A-Z][A-Z0-9_]{1,20}-\d{1,7}))?(?P<url_rest>[^\s)\]>|]{0,500})"
-    rf"|(?<!&)(?:(?P<repo>{_REPO})#|[\w-]{{1,39}}#(?=\d{{3}})|#|(?:GH|gh)-"
-    r"|(?:[Pp]ull [Rr]equest|PR|[Ii]ssue) (?=\d{2}))(?P<number>[1-9]\d{0,8})(?![\w-]|\.\d)"
-    r"|(?P<key>[A-Z][A-Z0-9_]{1,20}-[1-9]\d{0,6})(?![\w-]|\.\d)"
+    r"(?<![\w/.-])(?![a-z]++[ ,\n](?!\d|[Rr]equest|(?<=bug )[ #]))(?=[\w#!])(?:"
+    rf"https?://(?:(?:(?:www\.)?github\.[\w.-]{{1,60}}/(?P<url_repo>{_REPO})"
+    rf"|[\w.:-]{{1,100}}/(?P<url_groups>{_GROUPS})(?:/-|(?=/merge_requests/)))/"
+    r"(?:(?:issues|work_items|pull|discussions|(?P<url_merge>merge_requests))/(?P<url_number>\d{1,9})"
+    r"|commit/(?P<url_commit>[0-9a-f]{7,40}))"
+    rf"|[\w./-]{{1,100}}/browse/(?P<url_key>{_KEY})"
+    r"|(?:(?:bugs\.)?launchpad\.net/(?:bugs|[\w./+-]{1,100}/\+bug)/|pad\.lv/"
+    r"|[\w./-]{1,100}/show_bug\.cgi\?id=)(?P<url_bug>\d{1,9}))?(?P<url_rest>[^\s)\]>|]{0,500})"
+    r"|(?i:bug:? {0,2}|lp:? ?)(?P<bug>#?[1-9]\d{2,8})(?![\w-]|\.\d)"
+    rf"|(?<!&)(?:(?P<repo>{_REPO}(?:/[\w.-]{{1,100}}){{0,7}})?(?:#|(?P<merge>!))|[\w-]{{1,39}}#(?=\d{{3}})"
+    r"|(?:GH|gh)-|(?:[Pp]ull [Rr]equest|PR|[Ii]ssue) (?=\d{2}))"
+    r"(?P<number>[1-9]\d{0,8})(?![\w-]|\.\d)"
+    rf"|(?P<key>{_KEY})(?![\w-]|\.\d)"
     r"|(?P<commit>[0-9a-f]{7,40})(?![\w-]))"
 )
-_NOT_TRACKERS = frozenset(
-    [
-        "AES",
-        "BIP",
-        "BP",
-        "CEP",
-        "CVE",
-        "CWE",
-        "FLIP",
-        "HIP",
-        "HTTP",
-        "IEEE",
-        "IEP",
-        "ISO",
-        "JAVA",
-        "JDK",
-        "JEP",
-        "JSR",
-        "KIP",
-        "PEP",
-        "PIP",
-        "PR",
-        "RC",
-        "RFC",
-        "SHA",
-        "SPIP",
-        "TLS",
-        "UCS",
-        "UTC",
-        "UTF",
-        "GMT",
-        "X86",
-    ]
+_BUG_TRAILER = re.compile(
+    r"^(?:(?P<closes>close[sd]?|fix(?:es)?|resolves)|partial|related)(?:-bug:?| bug:)"
+    r" *#?(?P<bug>\d{1,9})\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BARE_NUMBER = re.compile(
+    r"\b(?:tests?|flakes?|flakiness|failures?|ticket|fix(?:es)?|(?:un)?mutes?)(?: (?:in|of|from))? "
+    r"([1-9]\d{2,8})(?![\w%/-]|\.\d)",
+    re.IGNORECASE,
+)
+_NOT_TRACKERS = re.compile(
+    r"(?:AES|BIP|BP|CEP|CVE|CWE|FLIP|GMT|HIP|HTTP|IEEE|IEP|ISO|JAVA|JDK|JEP|JSR|KIP|PEP|PIP|PR|RC"
+    r"|RFC|SHA|SPIP|TLS|UCS|UTC|UTF|X86)-"
+)
+_HASH = r"\b[0-9a-f]{7}"
+_MAY_CITE = PatternSet(
+    r"[#!]\d|/(?:issues|work_items|pull|merge_requests|discussions|commit|\+?bugs?|pad\.lv)/\w"
+    r"|(?:[A-Z][A-Z0-9_]|gh)-\d|(?:equest|PR|ssue) \d|(?i:bug|lp):? {0,2}\d{3}|show_bug",
+    _HASH,
+)
+_CITED_COMMIT = PatternSet(
+    rf"(?i:fix|clos|solv|revert|port|pick|merg|land|address|done).{{0,60}}{_HASH}"
 )
 _NOT_A_THREAD = re.compile(r"\b(?:build|run|job|attempt|step|line|frame|item|point|try|case)s? $")
 
@@ -97,6 +102,13 @@ _WORDS_BEFORE: tuple[tuple[Sense, str], ...] = (
         "mentions",
         r"\w+n't (?:\w+ )?(?:fix|close|resolve)|(?:caused|introduced|added|broken) (?:by|in)"
         r"|(?:still|again|even)(?: \w+){0,2} (?:after|despite)",
+    ),
+    (
+        "blames",
+        r"(?:^|\n)\W{0,3}(?:@?[\w-]+:? )?(?:recheck|reverify|retry|retest|re-?run)"
+        r"(?: for| due to| because of)?"
+        r"|(?:\b(?:run|job|build|ci|tests?|you|we|it|this)(?: \S+){0,2} |^\W*)(?:hit|ran into)"
+        r"|(?:known|tracked) (?:flake|flaky test|spurious failure|intermittent \w+)",
     ),
     ("duplicated_by", r"duplicated by"),
     (
@@ -139,7 +151,7 @@ _WORDS_BEFORE: tuple[tuple[Sense, str], ...] = (
         r"(?: \w+){0,3} (?:on|in|at)(?: my)?",
     ),
 )
-_BEFORE = PatternSet(*(rf"\b(?:{words})\W{{0,4}}{_NOUN}$" for _, words in _WORDS_BEFORE))
+_BEFORE = PatternSet(*(rf"(?:\b|^)(?:{words})\W{{0,4}}{_NOUN}$" for _, words in _WORDS_BEFORE))
 _SENSES_AFTER: tuple[tuple[Sense, re.Pattern[str]], ...] = (
     (
         "may_fix",
@@ -165,6 +177,8 @@ _LANDED_AS = re.compile(
     r"|(?:^|\n)\W{0,3}(?:master|main|trunk)(?: ?\([\w.]+\))?(?: via|:| -))"
     r"\W{0,4}(?:commit\W{1,3})?\Z"
 )
+# OpenStack's elastic-recheck lists the bugs whose signatures a failed run's logs match.
+_BUGS_HIT = re.compile(r"I think you hit bug\(s\):")
 _IS_COPY = re.compile(r"\W{1,3}(?:is|was|as) an? dup\w* of (?:this|it)\b")
 _ASKED = re.compile(r"\)? ?\?")
 _DOUBTED: dict[Sense, Sense] = {"duplicates": "mentions", "fixed_by": "may_fix"}
@@ -177,12 +191,28 @@ def find_links(message: Message, prose: str, config: Config) -> tuple[Link, ...]
     ]
     if message.action == "closed" and message.commit:
         links.append(Link("closed_by", commit=message.commit))
-    title = (message.title or "")[:MAX_SENTENCE_CHARS]
-    if message.action in ("opened", "merged", "committed") and glance(title).links:
-        links += text_links(title, is_title=True)
-    if prose and glance(prose).links:
+    if message.action in ("opened", "merged", "committed"):
+        title = (message.title or "")[:MAX_SENTENCE_CHARS]
+        links += text_links(title, is_title=True) if may_cite(title) else ()
+        if message.thread_kind != "issue":
+            links += (Link("may_close", number) for number in _BARE_NUMBER.findall(title))
+            for trailer in _BUG_TRAILER.finditer(message.body[-_TRAILER_CHARS:]):
+                links.append(
+                    Link("closes" if trailer["closes"] else "mentions", _bug(trailer["bug"]))
+                )
+    if may_cite(prose):
         links += islice(text_links(prose), MAX_LINKS)
     return localised(links, message, config) if links else ()
+
+
+def may_cite(text: str) -> bool:
+    """A quick look at whether a text may refer to a thread or a commit."""
+    found = _MAY_CITE.search(text)
+    return 0 in found or (bool(found) and bool(_CITED_COMMIT.search(text)))
+
+
+def _bug(number: str) -> str:
+    return f"bug {number}"
 
 
 def localised(links: Iterable[Link], message: Message, config: Config) -> tuple[Link, ...]:
@@ -196,10 +226,18 @@ def _in_own_terms(link: Link, message: Message, config: Config) -> Link | None:
     repo = link.repo and config.present_name(link.repo)
     if repo == message.repo:
         repo = None
+    is_github = "//github." in (message.url or "")
+    if link.thread and link.thread.startswith("bug #"):
+        number = link.thread.removeprefix("bug #")
+        is_short = len(number) < _BUG_DIGITS and link.sense != "blames"
+        is_issue = is_short or is_github or "/-/" in (message.url or "")
+        link = msgspec.structs.replace(link, thread=number if is_issue else _bug(number))
     if repo is None and link.thread is not None:
         # Outside GitHub a bare number is a build or a list item, unless it is called a fix.
         foreign = message.thread_kind == "mail" or is_jira_key(message.thread or "")
         is_pull = link.repo or (message.repo and link.sense in ("fixed_by", "closed_by", "may_fix"))
+        if link.thread.startswith("!") and not link.repo and (foreign or is_github):
+            return None
         if link.thread == message.thread or (foreign and link.thread.isdigit() and not is_pull):
             return None
     return msgspec.structs.replace(link, repo=repo)
@@ -209,8 +247,9 @@ def text_links(text: str, *, is_title: bool = False) -> Iterator[Link]:
     """The threads and commits that a text refers to."""
     previous_end = 0
     sense: Sense = "mentions"
+    is_notice = _BUGS_HIT.search(text) is not None
     for match in _TARGET.finditer(text):
-        thread = match["url_number"] or match["url_key"] or match["number"] or match["key"]
+        thread = _thread(match)
         commit = match["url_commit"] or match["commit"]
         before = text[max(0, match.start() - 100) : match.start()].lower()
         if not (thread or commit) or _is_lookalike(match, before):
@@ -219,6 +258,8 @@ def text_links(text: str, *, is_title: bool = False) -> Iterator[Link]:
             sense = _sense(text, match, before)
             if _ASKED.match(text, match.end()) or match[0].endswith("?"):
                 sense = _DOUBTED.get(sense, sense)
+        if (match["url_bug"] or match["bug"]) and (is_notice or sense in ("may_fix", "fixed_by")):
+            sense = "blames" if is_notice else "mentions"
         # A title names what it works on. A number in brackets at its end is a pull request's own.
         if (
             is_title
@@ -230,12 +271,22 @@ def text_links(text: str, *, is_title: bool = False) -> Iterator[Link]:
             sense = "closes"
         previous_end = match.end()
         if thread or sense not in ("mentions", "hit"):
-            yield Link(sense, thread, commit, match["url_repo"] or match["repo"])
+            yield Link(
+                sense, thread, commit, match["url_repo"] or match["url_groups"] or match["repo"]
+            )
+
+
+def _thread(match: re.Match[str]) -> str | None:
+    if bug := match["url_bug"] or match["bug"]:
+        return _bug(bug)
+    if number := match["url_number"] or match["number"]:
+        return f"!{number}" if match["url_merge"] or match["merge"] else number
+    return match["url_key"] or match["key"]
 
 
 def _is_lookalike(match: re.Match[str], before: str) -> bool:
     if match["key"]:
-        return match["key"].partition("-")[0] in _NOT_TRACKERS
+        return _NOT_TRACKERS.match(match["key"]) is not None
     if match["commit"]:
         return match["commit"].isalpha() or match["commit"].isdigit()
     return bool(match["number"] and _NOT_A_THREAD.search(before[-10:]))

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
+from flakymine.core.checkouts import Checkout
 from flakymine.core.config import Config
 from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.core.records import LABELS, Label
 from flakymine.labelling import Note
+from flakymine.linking.code import Code
 from flakymine.linking.episodes import Episode, group_episodes
-from flakymine.linking.remarks import Remarks, label_citations, remark_steps
+from flakymine.linking.remarks import Remarks, end_quiet_episodes, label_citations, remark_steps
 from flakymine.linking.skips import assign_subjects, follow_markers
 from flakymine.linking.steps import steps_of
 from flakymine.linking.subjects import Names, share_subjects
-from flakymine.linking.tables import chain_recurrences, make_event, make_incident, make_tests
+from flakymine.linking.tables import chain_recurrences, make_incidents, make_tests
 from flakymine.linking.threads import Thread, ThreadIndex
 from flakymine.linking.ties import find_ties
 
@@ -33,8 +36,17 @@ class Linked:
     tests: list[FlakyTest]
 
 
-def link(notes_by_thread: Sequence[Sequence[Note]], config: Config) -> Linked:
-    """Label the threads in the light of each other, and build their incidents."""
+def link(
+    notes_by_thread: Sequence[Sequence[Note]],
+    config: Config,
+    *,
+    now: Mapping[str, datetime] | None = None,
+    checkouts: Sequence[Checkout] = (),
+) -> Linked:
+    """Label the threads in the light of each other, and build their incidents.
+
+    `now` is when each project was last heard of, if that is later than these threads show.
+    """
     index = ThreadIndex(notes_by_thread, config)
     threads = index.threads
     ties = find_ties(index)
@@ -44,43 +56,37 @@ def link(notes_by_thread: Sequence[Sequence[Note]], config: Config) -> Linked:
     names = Names(threads, config)
     assign_subjects(threads, ties, names)
     share_subjects(ties)
-    shared = list(follow_markers(threads, names))
+    ties += follow_markers(threads, names)
     active = [thread for thread in threads if thread.aims or thread.reverts or thread.deleted]
     for thread in active:
         if thread.is_change:
             thread.label()
+            label_citations(thread, index)
     steps = [step for thread in active for step in steps_of(thread, index, names)]
-    remarks = Remarks(group_episodes(steps, ties, shared), index, names)
+    remarks = Remarks(group_episodes(steps, ties), index, names)
     held = (step for episode in remarks.episodes for step in episode.steps)
     placed = {(step.note.id, step.finding.label) for step in held if step.finding}
     remarks.place([step for thread in threads for step in remark_steps(thread, placed)])
-    chain_recurrences(remarks.episodes)
-    return _records(threads, remarks, names)
-
-
-def _records(threads: Sequence[Thread], remarks: Remarks, names: Names) -> Linked:
+    episodes = remarks.episodes
+    for episode in episodes:
+        episode.steps.sort(key=lambda step: step.order)
     subjects = remarks.subjects | {
         key: one for thread in threads for key, one in thread.subjects.items()
     }
-    events = [make_event(step, step.finding, None, None) for step in remarks.loose if step.finding]
-    incidents = []
-    for episode in sorted(remarks.episodes, key=lambda episode: episode.last_news.order):
-        subject = subjects.get(episode.test_id or "")
-        own = [
-            make_event(step, step.finding, episode, subject)
-            for step in episode.steps
-            if step.finding
-        ]
-        own = list({event.id: event for event in own}.values())
-        incidents.append(make_incident(episode, subject, own))
-        events += own
-    tests = list(make_tests(incidents, events, subjects, names.mentions))
+    code = Code(checkouts)
+    end_quiet_episodes(episodes, {**index.last_times(), **(now or {})})
+    code.end_vanished_skips(episodes, subjects)
+    chain_recurrences(episodes)
+    events, incidents = make_incidents(episodes, remarks.loose, subjects, ties)
     return Linked(
-        _labels(threads, remarks.episodes),
+        _labels(threads, episodes),
         _test_names(threads),
         sorted(events, key=lambda event: event.id),
         sorted(incidents, key=lambda incident: incident.id),
-        tests,
+        [
+            code.locate(test, subjects)
+            for test in make_tests(incidents, events, subjects, names.mentions)
+        ],
     )
 
 

@@ -7,17 +7,47 @@ from datetime import timedelta
 
 from flakymine.extract import Facts
 from flakymine.extract.outcomes import Statement
-from flakymine.labelling import Note
 from flakymine.linking.threads import Thread, is_dated
 
+_REVIEW = timedelta(days=14)
 _BESIDE = timedelta(days=1)
 _BY_A_SLIP = timedelta(minutes=10)
+
+
+def why_closed(thread: Thread, position: int) -> str:
+    """In plain words, why a thread was closed with no known fix."""
+    reason = thread.notes[position].message.close_reason
+    if thread.is_change:
+        return "its change was closed without landing"
+    if thread.is_duplicate:
+        return "it was closed as a duplicate"
+    if _said_beside(thread, position, "faded"):
+        return "it was closed when it was no longer seen"
+    if reason in (None, "completed"):
+        return "it was closed with no known fix"
+    return f"it was closed as {reason}"
+
+
+def follows_patch(report: Thread, position: int) -> bool:
+    """Whether the report was closed for a patch that was reviewed elsewhere, as on Gerrit."""
+    closing = report.notes[position].message
+    if report.is_duplicate or _said_beside(report, position, "faded"):
+        return False
+    for earlier in _round(report, position):
+        notice = report.notes[earlier]
+        if "patch" in notice.facts.cues:
+            # The bot that announces a review closes the issue when that change is submitted.
+            is_submitted = earlier == position - 1 and notice.facts.is_bot
+            is_submitted &= notice.message.author == closing.author
+            return is_submitted or report.times[position] - report.times[earlier] <= _REVIEW
+    return False
 
 
 def has_faded(report: Thread, position: int) -> bool:
     """Whether the report was closed because the flake, or the test, is no longer seen."""
     was_worked_on = any(
-        {"fixed", "landed", "patch"} & note.facts.cues.keys() for note in _round(report, position)
+        {"fixed", "landed", "patch"} & report.notes[earlier].facts.cues.keys()
+        for earlier in _round(report, position)
     )
     return not was_worked_on and _said_beside(report, position, "faded")
 
@@ -51,12 +81,12 @@ def told_revert(change: Thread) -> int | None:
     return None
 
 
-def _round(report: Thread, position: int) -> Iterator[Note]:
-    """The messages since the report was last opened or closed."""
+def _round(report: Thread, position: int) -> Iterator[int]:
+    """The positions of the messages since the report was last opened or closed, latest first."""
     for earlier in reversed(range(position)):
         if report.notes[earlier].message.action not in ("commented", "reviewed"):
             return
-        yield report.notes[earlier]
+        yield earlier
 
 
 def _beside(thread: Thread, position: int) -> Iterator[Facts]:

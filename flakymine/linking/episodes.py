@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 
 from flakymine.core.records import Status, is_jira_key
 from flakymine.labelling import Finding
-from flakymine.linking.skips import SharedTest
+from flakymine.linking.closings import why_closed
 from flakymine.linking.steps import Act, Step
-from flakymine.linking.threads import Place, Thread, is_dated
+from flakymine.linking.threads import Place, Thread, later_than
 from flakymine.linking.ties import Tie
 
 # Builds begun before a fix still report the flake for a while.
@@ -19,7 +19,16 @@ GRACE = timedelta(days=2)
 # A further fix within this time of the last is a part of it, not a recurrence.
 _FOLLOW_UP = timedelta(days=30)
 # A tracker's word that something fixed the flake: it adds nothing to a known fix or skip.
-_BY_TRACKER = ("resolved_as_fixed", "closed_by_change", "closed_after_offer")
+_BY_TRACKER = {
+    "resolved_as_fixed": "the tracker resolved it as fixed",
+    "closed_by_change": "a change closed it",
+    "closed_after_offer": "it was closed after a fix was offered",
+}
+_ROW_ENDINGS: dict[Status, str] = {
+    "fixed": "a checklist calls it fixed",
+    "disabled": "a checklist calls it skipped",
+    "closed": "it was ticked off in a checklist",
+}
 
 
 @dataclass(eq=False)
@@ -29,6 +38,7 @@ class Episode:
     test_id: str | None
     steps: list[Step] = field(default_factory=list)
     status: Status = "open"
+    end_reason: str | None = None
     ended_by: Step | None = None
     mitigated_by: Step | None = None
     fixes: dict[Place, Step] = field(default_factory=dict)
@@ -41,13 +51,24 @@ class Episode:
     _open_changes: set[Thread] = field(default_factory=set)
     _standing: dict[Place | None, list[Step]] = field(default_factory=dict)
     """The steps of each fix that has not been reverted."""
-    _skip: Step | None = None
+    skip: Step | None = None
+    """What skipped the test, for as long as it stays skipped."""
 
     @property
     def is_incident(self) -> bool:
         """A flake with no name is an incident only if it has a thread."""
         has_thread = self.absent or any(step.thread.has_thread for step in self.steps)
         return bool(self.test_id or has_thread) and any(step.finding for step in self.steps)
+
+    @property
+    def is_tracked(self) -> bool:
+        """Whether a thread of it is open in a tracker, whose close would tell of its end."""
+        is_blamed = any(step.is_blame for step in self.steps)
+        held = (
+            thread for thread in (*self._open_reports, *self._open_changes) if thread.has_thread
+        )
+        in_tracker = any(thread.notes[0].message.thread_kind != "mail" for thread in held)
+        return in_tracker or bool(self.absent and not is_blamed)
 
     @property
     def _is_fixed(self) -> bool:
@@ -61,7 +82,7 @@ class Episode:
 
     def is_over_by(self, time: datetime) -> bool:
         """Whether it ended so long before that a failure at this time is a new one."""
-        return self.ended_by is not None and _later_than(time, self.ended_by.time, GRACE)
+        return self.ended_by is not None and later_than(time, self.ended_by.time, GRACE)
 
     def is_recurrence(self, step: Step) -> bool:
         """Whether the step shows the flake to be back after this episode's end."""
@@ -73,7 +94,7 @@ class Episode:
         if step.act == "skip":
             return step.detail != "backport" and step.note is not self.ended_by.note
         if step.act in ("propose", "fix"):
-            is_late = _later_than(step.time, self.ended_by.time, _FOLLOW_UP)
+            is_late = later_than(step.time, self.ended_by.time, _FOLLOW_UP)
             is_new_fix = is_new_thread and step.thread.is_change and not step.thread.is_backport
             return is_new_fix and is_late and self._is_fixed
         if step.act != "report" or step.thread.is_backport:
@@ -81,19 +102,16 @@ class Episode:
         if step.thread.is_on_old_branch(step.position):
             return False
         if step.thread.is_duplicate:
-            return _later_than(step.time, self.ended_by.time, _FOLLOW_UP)
+            return later_than(step.time, self.ended_by.time, _FOLLOW_UP)
         if is_new_thread:
             return not step.thread.was_fixed_before
-        cues = step.note.facts.cues
-        insists = "again" in cues and any(
-            word in cues["again"].words.lower() for word in ("still", "back")
-        )
-        return insists or self.is_over_by(step.time)
+        is_back = "persists" in step.note.facts.outcome.says or self.is_over_by(step.time)
+        return is_back and self.status != "not_flaky"
 
     def is_about_to_be_undone(self, time: datetime, reverts: dict[Place, datetime]) -> bool:
         """Whether its fix is being reverted, so that the flake never went away."""
         reverted_at = reverts.get(next(reversed(self.fixes))) if self.fixes else None
-        return reverted_at is not None and not _later_than(reverted_at, time, _FOLLOW_UP)
+        return reverted_at is not None and not later_than(reverted_at, time, _FOLLOW_UP)
 
     def take(self, step: Step) -> None:
         if step.finding and step.finding.rule in _BY_TRACKER and self._knows_better(step):
@@ -111,21 +129,21 @@ class Episode:
             if not (step.row and step.row.status != "open" and self.status == "open"):
                 continue
             if step.row.status == "disabled" or self._open_reports <= {step.thread}:
-                self._end(step.row.status, None)
+                self.end(step.row.status, None, _ROW_ENDINGS[step.row.status])
                 if step.row.status == "fixed" and step.fix and not is_jira_key(step.fix.name):
                     self.fixes[step.fix] = step
 
     def _knows_better(self, step: Step) -> bool:
-        is_skipped = self._skip is not None and not step.thread.title.disables
+        is_skipped = self.skip is not None and not step.thread.title.disables
         return is_skipped or (self._is_fixed and (step.fix is None or bool(self.fixes)))
 
-    def _end(self, status: Status, step: Step | None) -> None:
+    def end(self, status: Status, step: Step | None, reason: str | None) -> None:
         if status != self.status:
-            self.status, self.ended_by = status, step
+            self.status, self.ended_by, self.end_reason = status, step, reason
 
     def _on_report(self, step: Step) -> None:
         if self.status == "not_flaky":
-            self._end("open", None)
+            self.end("open", None, None)
 
     def _on_fix(self, step: Step) -> None:
         if step.detail == "backport" and self._is_fixed:
@@ -141,9 +159,9 @@ class Episode:
             self.fixes.setdefault(step.fix, step)
         # A history that shows the marker going in would show it coming out.
         sees_markers = step.note.message.action == "committed"
-        if not (self._is_denied() or (self._skip and self._skip.thread.marked and sees_markers)):
-            self._skip = None
-            self._end("fixed", step)
+        if not (self._is_denied() or (self.skip and self.skip.thread.marked and sees_markers)):
+            self.skip = None
+            self.end("fixed", step, _how_fixed(step))
 
     def _is_denied(self) -> bool:
         """Whether it was said outright to be no flake, which mending it does not change."""
@@ -153,14 +171,19 @@ class Episode:
     def _on_skip(self, step: Step) -> None:
         if step.detail == "backport" and self.ended_by:
             return
-        if self._skip is None or step.thread.marked:
-            self._skip = step
+        if self.skip is None or step.thread.marked:
+            self.skip = step
         self.mitigated_by = self.mitigated_by or step
-        self._end("disabled", None)
+        self.end("disabled", None, "the test was skipped")
 
     def _on_unskip(self, step: Step) -> None:
-        self._skip = None
-        self._end("fixed" if self._is_fixed else "closed", step)
+        self.skip = None
+        if self._is_fixed:
+            self.end("fixed", step, "a fix landed")
+        elif step.act == "delete":
+            self.end("closed", step, "the test was deleted")
+        else:
+            self.end("closed", step, "the test was turned back on with no known fix")
 
     def _on_revert(self, step: Step) -> None:
         """A revert that names no fix undoes the last one."""
@@ -173,23 +196,25 @@ class Episode:
         if not self.fixes:
             self.reverted.update(one for steps in self._standing.values() for one in steps)
             self._standing.clear()
-            self._end("disabled" if self._skip else "open", None)
+            self.end(
+                "disabled" if self.skip else "open", None, self.skip and "the test was skipped"
+            )
 
     def _on_close(self, step: Step) -> None:
         self._open_reports.discard(step.thread)
         self._open_changes.discard(step.thread)
         is_waiting = step.thread.is_change and (self._open_changes or self.absent)
         if self.status == "open" and not self._open_reports and not is_waiting:
-            self._end("closed", step)
+            self.end("closed", step, why_closed(step.thread, step.position))
 
     def _on_reopen(self, step: Step) -> None:
         (self._open_changes if step.thread.is_change else self._open_reports).add(step.thread)
         if self.status == "closed":
-            self._end("open", None)
+            self.end("open", None, None)
 
     def _on_retract(self, step: Step) -> None:
         if self.status in ("open", "closed"):
-            self._end("not_flaky", step)
+            self.end("not_flaky", step, "it was said to fail every time")
 
 
 _EFFECTS: dict[Act, Callable[[Episode, Step], None]] = {
@@ -205,18 +230,20 @@ _EFFECTS: dict[Act, Callable[[Episode, Step], None]] = {
 }
 
 
+def _how_fixed(step: Step) -> str:
+    if step.thread.is_change:
+        return "a fix landed"
+    return _BY_TRACKER.get(step.finding.rule if step.finding else "", "it was said to be fixed")
+
+
 def _is_told_commit(fix: Step) -> bool:
-    return fix.fix is not None and not (fix.fix.name.isdigit() or fix.thread.is_change)
+    return fix.fix is not None and not (fix.fix.is_numbered or fix.thread.is_change)
 
 
 def _stands_in(earlier: Step, fix: Step) -> bool:
     """A backport that landed first, or word of a commit, stands only until the change is seen."""
-    is_same_day = _is_told_commit(earlier) and not _later_than(fix.time, earlier.time, GRACE)
+    is_same_day = _is_told_commit(earlier) and not later_than(fix.time, earlier.time, GRACE)
     return earlier.detail == "backport" or is_same_day
-
-
-def _later_than(time: datetime, other: datetime, margin: timedelta) -> bool:
-    return is_dated(time) and is_dated(other) and time - other > margin
 
 
 def _cut_episodes(
@@ -269,9 +296,7 @@ class _Groups:
             self._parent[one] = other
 
 
-def group_episodes(
-    steps: Iterable[Step], ties: Sequence[Tie], shared: Iterable[SharedTest]
-) -> list[Episode]:
+def group_episodes(steps: Iterable[Step], ties: Sequence[Tie]) -> list[Episode]:
     groups = _Groups()
     absent: dict[tuple[Thread, str | None], list[Place]] = defaultdict(list)
     for tie in ties:
@@ -279,8 +304,6 @@ def group_episodes(
             if isinstance(tie.target, Place):
                 absent[tie.source, test_id].append(tie.target)
             groups.join((tie.source, test_id), (tie.target, test_id))
-    for thread, earlier, key in shared:
-        groups.join((thread, key), (earlier, key))
     steps = list(steps)
     for step in steps:
         if step.act == "fix" and step.fix and step.fix != step.thread.place:
@@ -297,7 +320,9 @@ def group_episodes(
 
 def _shared_tests(tie: Tie) -> Iterator[str | None]:
     source, target = tie.source, tie.target
-    if isinstance(target, Place):
+    if tie.test_id:
+        yield tie.test_id
+    elif isinstance(target, Place):
         yield from source.subjects_for(target) if source.subjects else [None]
     elif source.subjects or target.subjects:
         fewer, more = sorted((source.subjects, target.subjects), key=len)

@@ -4,44 +4,64 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from flakymine.core.records import Label
 from flakymine.extract import Link
-from flakymine.labelling import Finding
+from flakymine.extract.runs import run_of
+from flakymine.labelling import Finding, Note
 from flakymine.linking.episodes import Episode
 from flakymine.linking.steps import Step
 from flakymine.linking.subjects import Names, related
-from flakymine.linking.threads import Subject, Thread, ThreadIndex, is_dated
+from flakymine.linking.threads import (
+    Place,
+    Subject,
+    Thread,
+    ThreadIndex,
+    is_dated,
+    later_than,
+    place_of,
+)
 
 # How long after a sighting a re-run of the same pull request is put down to it.
 _SAME_FAILURE = timedelta(days=1)
-# How long before its report a test's flakiness may have been remarked on.
-_FORESHADOWING = timedelta(days=90)
+# After so long a silence a flake is taken to be gone, and what is said of it next is another.
+_QUIET = timedelta(days=90)
 # A remark that pastes more failures than this is about a broken run.
 _MOST_TESTS_OF_A_REMARK = 4
 
 
 def label_citations(thread: Thread, index: ThreadIndex) -> None:
     """Label the comments that put a failure in another thread down to a known flake."""
-    if thread.aims or thread.config.method == "model":
+    if thread.is_report or thread.config.method == "model":
         return
     for note, findings in zip(thread.notes, thread.found, strict=True):
-        cues = note.facts.cues
-        blames = (
-            "failure" in cues or ("again" in cues and thread.is_change)
-        ) and "steady" not in cues
-        if not blames or note.facts.is_bot or note.message.action not in ("commented", "reviewed"):
+        is_comment = note.message.action in ("commented", "reviewed")
+        if not is_comment or any(finding.label != "ci_retrigger" for finding in findings):
             continue
-        if any(finding.label != "ci_retrigger" for finding in findings) or "analysis" in cues:
-            continue
-        report = next(_cited_reports(thread, note.facts.links, index), None)
-        if report and thread.allows(note, "flaky_report"):
-            findings.insert(
-                0, Finding("flaky_report", "cites_report", f"cites {report.place.name}", 0.7)
-            )
+        cited = next(_cited_flakes(thread, note, index), None)
+        if cited and thread.allows(note, "flaky_report"):
+            findings.insert(0, Finding("flaky_report", "cites_report", f"cites {cited.name}", 0.8))
+
+
+def _cited_flakes(thread: Thread, note: Note, index: ThreadIndex) -> Iterator[Place]:
+    """A command such as `recheck bug 12` is a re-run and no more."""
+    facts, cues = note.facts, note.facts.cues
+    if "steady" in cues:
+        return
+    if thread.is_change and not facts.rerun:
+        for blamed in _blamed(thread, note, index):
+            if isinstance(blamed, Place) or blamed.is_report:
+                yield place_of(blamed)
+    tells_of_failure = "failure" in cues or ("again" in cues and thread.is_change)
+    if tells_of_failure and not (thread.aims or facts.is_bot or "analysis" in cues):
+        yield from (report.place for report in _cited_reports(thread, facts.links, index))
+
+
+def _blamed(thread: Thread, note: Note, index: ThreadIndex) -> Iterator[Thread | Place]:
+    return (index.find(thread, link) for link in note.facts.links if link.sense == "blames")
 
 
 def _cited_reports(thread: Thread, links: Sequence[Link], index: ThreadIndex) -> Iterator[Thread]:
@@ -55,32 +75,32 @@ class _Timeline:
     """Episodes in the order in which they began."""
 
     def __init__(self) -> None:
-        self.episodes: list[Episode] = []
+        self._episodes: list[Episode] = []
         self._starts: list[datetime] = []
 
     def add(self, episode: Episode) -> None:
-        self.episodes.append(episode)
+        self._episodes.append(episode)
         self._starts.append(episode.steps[0].time)
 
-    def around(self, time: datetime) -> tuple[list[Episode], Episode | None]:
-        """The last few that had begun by then, latest first, and the next to begin."""
+    def around(self, time: datetime) -> tuple[list[Episode], list[Episode]]:
+        """The last few that had begun by then, latest first, and the next to begin, if any."""
         split = bisect_right(self._starts, time)
-        return self.episodes[max(0, split - 20) : split][::-1], next(
-            iter(self.episodes[split : split + 1]), None
-        )
+        return self._episodes[max(0, split - 20) : split][::-1], self._episodes[split : split + 1]
+
+    def nearest(self, time: datetime) -> Episode | None:
+        begun, coming = self.around(time)
+        return next(iter(begun + coming), None)
 
     def at(self, time: datetime) -> Episode | None:
-        """The episode that was going on."""
+        """The episode that was going on, or was soon to be reported."""
         begun, coming = self.around(time)
-        going_on = next((episode for episode in begun if not episode.is_over_by(time)), None)
-        if going_on or coming is None:
-            return going_on
-        start = coming.steps[0].time
-        return (
-            coming
-            if not (is_dated(time) and is_dated(start)) or start - time <= _FORESHADOWING
-            else None
-        )
+        going_on = [episode for episode in begun if not episode.is_over_by(time)]
+        soon = [one for one in coming if not later_than(one.steps[0].time, time, _QUIET)]
+        return next(iter(going_on + soon), None)
+
+
+_Home = tuple[Episode, str]
+"""An episode to which a remark belongs, and why."""
 
 
 class Remarks:
@@ -92,94 +112,115 @@ class Remarks:
         """Those that belong to no incident."""
         self.subjects: dict[str, Subject] = {}
         self._index, self._names = index, names
-        self._of_test: dict[str, _Timeline] = defaultdict(_Timeline)
+        self._timelines: dict[str | Place, _Timeline] = defaultdict(_Timeline)
+        """By test id, and by each issue that is not in the input."""
         self._of_thread: dict[Thread, dict[str | None, _Timeline]] = defaultdict(
             lambda: defaultdict(_Timeline)
         )
-        self._remarked: dict[str, Episode] = {}
+        self._remarked: dict[str | Place, Episode] = {}
+        self._started: list[Episode] = []
         self._sightings: dict[Thread, list[tuple[datetime, Episode]]] = defaultdict(list)
+        self._of_run: dict[str, set[Episode]] = defaultdict(set)
         episodes.sort(key=lambda episode: episode.steps[0].order)
         for episode in episodes:
-            if episode.test_id:
-                self._of_test[episode.test_id].add(episode)
+            for key in filter(None, (episode.test_id, *episode.absent)):
+                self._timelines[key].add(episode)
             for thread in dict.fromkeys(step.thread for step in episode.steps):
                 self._of_thread[thread][episode.test_id].add(episode)
             for step in episode.steps:
-                self._note_hits(step, episode)
+                if step.act == "report":
+                    self._note_sighting(step, episode)
 
     def place(self, steps: list[Step]) -> None:
         """Remarks first, since a re-run may follow from one."""
         steps.sort(key=lambda step: step.order)
         for step in steps:
-            if step.finding and step.finding.label != "ci_retrigger":
-                self._join(step, list(self._by_citation(step)) or list(self._by_name(step)))
+            if not step.is_rerun:
+                self._join(step, self._by_citation(step), self._by_name(step))
         for sightings in self._sightings.values():
             sightings.sort(key=lambda sighting: sighting[0])
         for step in steps:
-            if step.finding and step.finding.label == "ci_retrigger":
-                ties = list(self._by_citation(step)) or list(self._by_name(step))
-                self._join(step, ties or list(self._by_sighting(step)))
+            if step.is_rerun:
+                cited, named = self._by_citation(step), self._by_name(step)
+                self._join(step, cited, named, self._by_failure(step), self._by_sighting(step))
+        self.episodes += (part for episode in self._started for part in _cut_at_silences(episode))
 
-    def _join(self, step: Step, ties: list[tuple[Episode, str]]) -> None:
-        if not ties:
+    def _join(self, step: Step, *ways: Iterator[_Home]) -> None:
+        """Take the first way that leads anywhere."""
+        homes = next(filter(None, map(dict, ways)), {})
+        if not homes:
             self.loose.append(step)
-        for episode, why in dict(ties).items():
+        for episode, why in homes.items():
             episode.steps.append(replace(step, test_id=episode.test_id, tied_by=why))
-            if step.finding and step.finding.label == "flaky_report" and not step.thread.aims:
-                self._sightings[step.thread].append((step.time, episode))
+            if step.finding and step.finding.label == "flaky_report":
+                self._note_sighting(step, episode)
+                if not step.thread.aims:
+                    self._sightings[step.thread].append((step.time, episode))
 
-    def _note_hits(self, step: Step, episode: Episode) -> None:
-        if step.act == "report":
-            for number in step.note.facts.hit_threads:
-                hit = self._index.find(step.thread, Link("hit", number))
-                if isinstance(hit, Thread) and not hit.aims:
-                    self._sightings[hit].append((step.time, episode))
+    def _note_sighting(self, step: Step, episode: Episode) -> None:
+        for url in step.note.facts.run_urls:
+            self._of_run[run_of(url)].add(episode)
+        for number in step.note.facts.hit_threads:
+            hit = self._index.find(step.thread, Link("hit", number))
+            if isinstance(hit, Thread) and not hit.aims:
+                self._sightings[hit].append((step.time, episode))
 
-    def _by_citation(self, step: Step) -> Iterator[tuple[Episode, str]]:
-        named = self._names.subjects(step.thread, step.thread.tests_of(step.note))
-        reports = list(_cited_reports(step.thread, step.note.facts.links, self._index))
+    def _by_citation(self, step: Step) -> Iterator[_Home]:
+        thread = step.thread
+        named = self._names.subjects(thread, thread.tests_of(step.note))
+        reports = list(_cited_reports(thread, step.note.facts.links, self._index))
         for report in reports:
             tests: list[str | None] = [*related(report.subjects, named)]
             if not tests and not report.is_umbrella and not (named and report.subjects):
                 tests = [*self._of_thread[report]]
             for test_id in tests:
-                begun, coming = self._of_thread[report][test_id].around(step.time)
-                if episode := next(iter(begun), coming):
+                if episode := self._of_thread[report][test_id].nearest(step.time):
                     yield episode, f"cites {report.place.name}"
-        if (
-            not reports
-            and not named
-            and step.thread.is_change
-            and step.finding
-            and step.finding.rule == "seen_again"
-        ):
-            for timeline in self._of_thread[step.thread].values():
+        for issue in _blamed(thread, step.note, self._index) if thread.is_change else ():
+            if isinstance(issue, Place) and (
+                episode := self._episode_of(issue, step, may_start=True)
+            ):
+                yield episode, f"cites {issue.name}"
+        is_again = step.finding is not None and step.finding.rule == "seen_again"
+        if is_again and thread.is_change and not (reports or named):
+            for timeline in self._of_thread[thread].values():
                 yield from ((episode, "thread") for episode in timeline.around(step.time)[0][:1])
 
-    def _by_name(self, step: Step) -> Iterator[tuple[Episode, str]]:
-        for key, subject in self._names.subjects(
-            step.thread, step.thread.tests_of(step.note)
-        ).items():
-            episode = self._of_test[key].at(step.time)
-            if episode is None:
-                episode = self._remark_episode(key, step, may_start=_may_start(step))
-            if episode:
+    def _by_name(self, step: Step) -> Iterator[_Home]:
+        named = self._names.subjects(step.thread, step.thread.tests_of(step.note))
+        for key, subject in named.items():
+            if episode := self._episode_of(key, step, may_start=_may_start(step)):
                 self.subjects.setdefault(key, subject)
                 yield episode, f"names {subject.identity.test}"
 
-    def _remark_episode(self, key: str, step: Step, *, may_start: bool) -> Episode | None:
-        """The incident of a test that is known from remarks alone."""
-        episode = self._remarked.get(key)
-        begun, _ = self._of_test[key].around(step.time)
+    def _episode_of(self, key: str | Place, step: Step, *, may_start: bool) -> Episode | None:
+        """The incident that a test or an issue was in, which may be known from remarks alone."""
+        timeline = self._timelines[key]
+        if going_on := timeline.at(step.time):
+            return going_on
+        episode, (begun, _) = self._remarked.get(key), timeline.around(step.time)
         if episode and not (begun and begun[0].steps[0].time > episode.steps[0].time):
             return episode
         if not may_start:
             return None
-        episode = self._remarked[key] = Episode(key)
-        self.episodes.append(episode)
+        episode = Episode(key) if isinstance(key, str) else Episode(None, absent={key: None})
+        self._remarked[key] = episode
+        self._started.append(episode)
         return episode
 
-    def _by_sighting(self, step: Step) -> Iterator[tuple[Episode, str]]:
+    def _by_failure(self, step: Step) -> Iterator[_Home]:
+        """The known flakes in the failure that the re-run answers, mostly a CI bot's notice."""
+        thread = step.thread
+        for note in thread.failure_notices(step.position):
+            for url in note.facts.run_urls:
+                reported = self._of_run.get(run_of(url), ())
+                yield from ((episode, "re-runs a reported run") for episode in reported)
+            failed = (mention for mention in note.facts.tests if mention.failed)
+            for key, subject in self._names.subjects(thread, failed).items():
+                if episode := self._episode_of(key, step, may_start=False):
+                    yield episode, f"follows a failure of {subject.identity.test}"
+
+    def _by_sighting(self, step: Step) -> Iterator[_Home]:
         """The one flake that was seen on this pull request at about the time of the re-run."""
         sightings = self._sightings.get(step.thread, [])
         split = bisect_right(sightings, step.time, key=lambda sighting: sighting[0])
@@ -202,6 +243,27 @@ def _may_start(step: Step) -> bool:
     return is_users or (is_plain and len(facts.tests) <= _MOST_TESTS_OF_A_REMARK)
 
 
+def _cut_at_silences(remarked: Episode) -> list[Episode]:
+    """A remark after a long silence is a new incident. A bare re-run then is none."""
+    parts: list[Episode] = []
+    for step in sorted(remarked.steps, key=lambda step: step.order):
+        is_late = not parts or later_than(step.time, parts[-1].steps[-1].time, _QUIET)
+        if not parts or (is_late and (step.is_blame or _may_start(step))):
+            previous = parts[-1] if parts else None
+            parts.append(Episode(remarked.test_id, absent=remarked.absent, previous=previous))
+        parts[-1].steps.append(step)
+    return parts
+
+
+def end_quiet_episodes(episodes: Iterable[Episode], now: Mapping[str, datetime]) -> None:
+    """Nobody closes a remark or a mail, so silence ends what no tracker holds open."""
+    for episode in episodes:
+        last = episode.steps[-1]
+        is_quiet = later_than(now[last.thread.scope], last.time, _QUIET)
+        if episode.status == "open" and is_quiet and not episode.is_tracked:
+            episode.end("closed", last, f"it was not mentioned again for {_QUIET.days} days")
+
+
 def remark_steps(thread: Thread, placed: set[tuple[str, Label]]) -> Iterator[Step]:
     """A step for each finding that no episode holds. `placed` has message ids with labels."""
     copies = {note.id for note in thread.landings if note.message.action in ("merged", "committed")}
@@ -212,6 +274,7 @@ def remark_steps(thread: Thread, placed: set[tuple[str, Label]]) -> Iterator[Ste
             if finding.label == "ci_retrigger":
                 rerun = note.facts.rerun
                 is_started = position in started or bool(rerun and rerun.started)
+                is_started |= note.message.action == "reran"
                 jobs = (rerun.jobs if rerun else ()) or started.get(position, ())
                 yield Step(
                     "echo",

@@ -15,8 +15,6 @@ from flakymine.linking.ties import Tie
 _RECENT = timedelta(days=30)
 _STRAIGHT_AFTER = timedelta(days=1)
 
-SharedTest = tuple[Thread, Thread, str]
-
 
 def assign_subjects(threads: Sequence[Thread], ties: Sequence[Tie], names: Names) -> None:
     """Give each thread the tests that it names, with its markers' names in place of looser ones."""
@@ -41,6 +39,8 @@ def assign_subjects(threads: Sequence[Thread], ties: Sequence[Tie], names: Names
 def _mark(thread: Thread, skip: Skip, reason: Reason, names: Names) -> None:
     aim = skip.aim
     thread.adopt(aim, reason)
+    if reason is skip.reason:
+        thread.evidence[aim] = reason
     if aim == "unskip" and thread.title.intent == "fix" and not thread.title.undoes:
         thread.adopt("fix", reason)
     if aim in thread.aims:
@@ -52,8 +52,8 @@ def _mark(thread: Thread, skip: Skip, reason: Reason, names: Names) -> None:
         thread.marked.setdefault(LANDED[aim], {}).update(dict.fromkeys(marked, (skip, reason)))
 
 
-def follow_markers(threads: Sequence[Thread], names: Names) -> Iterator[SharedTest]:
-    """Tie each change to the skip that it finds in place, with the id of the skipped test.
+def follow_markers(threads: Sequence[Thread], names: Names) -> Iterator[Tie]:
+    """Tie each change to the skip that it finds in place.
 
     Turning on a test that was skipped for flakiness needs no word of flakiness.
     """
@@ -73,7 +73,11 @@ def follow_markers(threads: Sequence[Thread], names: Names) -> Iterator[SharedTe
                 continue
         _learn_from_diff(thread, skipped_by, names)
         yield from _learn_from_title(thread, skipped_by, reported_by, names)
-        yield from ((thread, skipped_by[key], key) for key in thread.subjects if key in skipped_by)
+        yield from (
+            Tie("follows", thread, skipped_by[key], key)
+            for key in thread.subjects
+            if key in skipped_by
+        )
         yield from _unreferenced_reports(thread, reported_by)
         if thread.is_backport:
             continue
@@ -95,7 +99,7 @@ def _tells_of_skip(report: Thread) -> bool:
     return not report.is_umbrella and (said or _tracked_intent(report) == "skip")
 
 
-def _unreferenced_reports(change: Thread, reported_by: dict[str, Thread]) -> Iterator[SharedTest]:
+def _unreferenced_reports(change: Thread, reported_by: dict[str, Thread]) -> Iterator[Tie]:
     """Overlap in time ties no threads. A bare commit is no thread, though, and a report that is
     closed straight after a change to its test was closed for it.
     """
@@ -108,7 +112,7 @@ def _unreferenced_reports(change: Thread, reported_by: dict[str, Thread]) -> Ite
         else:
             is_tied = timedelta() <= report.closed_at - change.landed_at <= _STRAIGHT_AFTER
         if is_tied:
-            yield change, report, key
+            yield Tie("follows", change, report, key)
 
 
 def tests_for(thread: Thread, aim: Aim) -> list[str]:
@@ -154,7 +158,7 @@ def _learn_from_title(
     skipped_by: dict[str, Thread],
     reported_by: dict[str, Thread],
     names: Names,
-) -> Iterator[SharedTest]:
+) -> Iterator[Tie]:
     if thread.aims or thread.skips or thread.title.intent not in ("skip", "unskip", "remove"):
         return
     aim = thread.intended_aim
@@ -164,10 +168,10 @@ def _learn_from_title(
             thread.adopt(aim, Reason("title.ends_flaky_skip", thread.title.intent_words, 0.8))
         elif aim == "skip" and report and _is_recent(report, thread):
             thread.adopt(aim, Reason("title.skips_reported_test", thread.title.intent_words, 0.65))
-            yield thread, report, key
+            yield Tie("follows", thread, report, key)
         elif aim is None and (earlier := skipped_by.get(key) or report):
             thread.deleted.add(key)
-            yield thread, earlier, key
+            yield Tie("follows", thread, earlier, key)
         else:
             continue
         thread.subjects[key] = subject

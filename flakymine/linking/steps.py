@@ -10,7 +10,13 @@ from typing import Literal
 from flakymine.core.records import Label, is_jira_key
 from flakymine.extract.outcomes import Row
 from flakymine.labelling import LANDED, PROPOSED, Aim, Finding, Note
-from flakymine.linking.closings import has_faded, is_formality, is_reopened_for_revert, told_revert
+from flakymine.linking.closings import (
+    follows_patch,
+    has_faded,
+    is_formality,
+    is_reopened_for_revert,
+    told_revert,
+)
 from flakymine.linking.skips import tests_for
 from flakymine.linking.subjects import Names, related
 from flakymine.linking.threads import Place, Thread, ThreadIndex, is_resolution
@@ -40,6 +46,7 @@ _ACTS: dict[Label, Act] = {
 _CLOSED_FOR_OFFER = timedelta(days=3)
 # A comment that is only a link may as well point to a duplicate.
 _BARE_LINK_CHARS = 10
+_ANALYSIS_CHARS = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +72,15 @@ class Step:
     @property
     def time(self) -> datetime:
         return self.thread.times[self.position]
+
+    @property
+    def is_rerun(self) -> bool:
+        return self.finding is not None and self.finding.label == "ci_retrigger"
+
+    @property
+    def is_blame(self) -> bool:
+        """Whether its message puts a CI failure down to an issue."""
+        return any(link.sense == "blames" for link in self.note.facts.links)
 
     @property
     def order(self) -> tuple[datetime, bool, tuple[int, str], int, bool]:
@@ -231,7 +247,7 @@ def _told(thread: Thread, position: int, finding: Finding, index: ThreadIndex) -
         return "echo", finding, None
     places = [change.place for change in changes]
     absent = (one for one in targets if isinstance(one, Place))
-    places += sorted(absent, key=lambda place: not place.name.isdigit())
+    places += sorted(absent, key=lambda place: not place.is_numbered)
     places += (one.place for one in targets if isinstance(one, Thread) and is_jira_key(one.key))
     is_named = claimed or changes or finding.rule == "says_landed"
     return act, finding, places[0] if places and is_named else None
@@ -274,8 +290,15 @@ def _tracked(thread: Thread, position: int, index: ThreadIndex) -> Iterator[_Tol
     elif action == "closed":
         yield from _closing(thread, position, index)
         yield "close", None, None
-    elif action != "opened" and "steady" in note.facts.cues and "again" not in note.facts.cues:
+    elif action != "opened" and _retracts(note):
         yield "retract", None, None
+
+
+def _retracts(note: Note) -> bool:
+    """In a long analysis, "it fails every time" mostly tells how to reproduce the flake."""
+    cues = note.facts.cues
+    is_plain = "no_longer" in cues or note.facts.prose_chars <= _ANALYSIS_CHARS
+    return "steady" in cues and "again" not in cues and is_plain
 
 
 def _closing(thread: Thread, position: int, index: ThreadIndex) -> Iterator[_Told]:
@@ -295,12 +318,14 @@ def _closing(thread: Thread, position: int, index: ThreadIndex) -> Iterator[_Tol
             if thread.title.also_fixes:
                 yield _fixed("resolved_as_fixed", note.message.close_reason or "", 0.7, None)
         elif absent:
-            place = min(absent, key=lambda place: not place.name.isdigit())
+            place = min(absent, key=lambda place: not place.is_numbered)
             yield _fixed("closed_by_change", f"closed by {place.name}", 0.8, place)
         elif is_resolution(note) and not has_faded(thread, position):
             yield _fixed("resolved_as_fixed", note.message.close_reason or "", 0.7, offered)
-        elif offered and note.message.close_reason in (None, "completed"):
+        elif offered and note.message.close_reason in (None, "completed", "duplicate"):
             yield _fixed("closed_after_offer", f"closed after {offered.name}", 0.6, offered)
+        elif note.message.close_reason in (None, "completed") and follows_patch(thread, position):
+            yield _fixed("closed_after_offer", "closed after a patch", 0.7, None)
     if thread.title.disables:
         yield "unskip", Finding("test_reenabled", "title.disabled_by_issue", "closed", 0.9), None
 
@@ -317,5 +342,9 @@ def _last_offer(thread: Thread, position: int, index: ThreadIndex) -> Place | No
     is_recent = thread.times[position] - thread.times[position - 1] <= _CLOSED_FOR_OFFER
     if not is_recent or last.prose_chars <= _BARE_LINK_CHARS or last.is_bot:
         return None
-    offers = (index.find(thread, link) for link in last.links if link.sense == "may_fix")
+    # A claim of a fix is a step of its own, and what a duplicate "may be fixed by" is its original.
+    senses = set() if "fixed" in last.cues else {"fixed_by"}
+    if thread.notes[position].message.close_reason != "duplicate":
+        senses.add("may_fix")
+    offers = (index.find(thread, link) for link in last.links if link.sense in senses)
     return next((offer for offer in offers if isinstance(offer, Place)), None)

@@ -30,7 +30,8 @@ class Names:
     def subjects(self, thread: Thread, mentions: Iterable[Mention]) -> dict[str, Subject]:
         identities = self._identities[thread.scope]
         found = (
-            Subject(identities[mention.test], mention.test, thread.repo) for mention in mentions
+            Subject(identities[mention.test], mention.test, thread.repo, thread.project)
+            for mention in mentions
         )
         return {subject.identity.test_id: subject for subject in found}
 
@@ -39,9 +40,12 @@ def _mentions(thread: Thread) -> Iterator[Mention]:
     if thread.aims or thread.title.intent in ("skip", "unskip", "remove"):
         yield from own_mentions(thread)
     yield from (skip.test for skip in thread.skips)
-    for note, findings in zip(thread.notes, thread.found, strict=True):
+    for position, findings in enumerate(thread.found):
         if findings:
-            yield from thread.tests_of(note)
+            yield from thread.tests_of(thread.notes[position])
+        if any(finding.label == "ci_retrigger" for finding in findings):
+            shown = (one for note in thread.failure_notices(position) for one in note.facts.tests)
+            yield from (mention for mention in shown if mention.failed)
 
 
 def own_mentions(thread: Thread) -> list[Mention]:
@@ -90,7 +94,7 @@ def share_subjects(ties: Sequence[Tie]) -> None:
     reports_of: dict[Thread, list[Thread]] = defaultdict(list)
     mentioned: dict[Thread, dict[Thread, None]] = defaultdict(dict)
     cited: dict[Thread, list[Thread]] = defaultdict(list)
-    for kind, source, target in ties:
+    for kind, source, target, _ in ties:
         if isinstance(target, Place):
             continue
         if kind == "duplicates":
@@ -108,8 +112,8 @@ def share_subjects(ties: Sequence[Tie]) -> None:
     for change, reports in reports_of.items():
         _follow_reports(change, reports)
     _name_by_absent_reports(ties)
-    for kind, source, target in ties:
-        if kind == "repeats" and isinstance(target, Thread) and not source.skips:
+    for kind, source, target, _ in ties:
+        if kind in ("repeats", "reverts") and isinstance(target, Thread) and not source.skips:
             source.subjects = dict(target.subjects)
 
 
@@ -130,7 +134,8 @@ def _narrow_to_fixed_tests(reports_of: dict[Thread, list[Thread]], ties: Sequenc
     for change, reports in reports_of.items():
         for report in reports:
             changes_of[report].append(change)
-    repeated = {thread for kind, *pair in ties if kind == "duplicates" for thread in pair}
+    duplicates = [tie for tie in ties if tie.kind == "duplicates"]
+    repeated = {thread for tie in duplicates for thread in (tie.source, tie.target)}
     for report, changes in changes_of.items():
         if len(report.subjects) != 1 or report in repeated or report.is_umbrella:
             continue
@@ -183,7 +188,7 @@ def _follow_reports(change: Thread, reports: list[Thread]) -> None:
 
 def _name_by_absent_reports(ties: Sequence[Tie]) -> None:
     """An unnamed change takes the one test for which other changes cite the same absent report."""
-    absent = [(source, target) for _, source, target in ties if isinstance(target, Place)]
+    absent = [(source, target) for _, source, target, _ in ties if isinstance(target, Place)]
     cited: dict[Place, dict[str, Subject]] = defaultdict(dict)
     for source, place in absent:
         cited[place] |= source.subjects_for(place)

@@ -3,28 +3,33 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from flakymine.core.config import Correction
 from flakymine.core.incidents import Event, FlakyTest, Incident
-from flakymine.core.records import digest
+from flakymine.core.records import Status, digest
 from flakymine.extract.remedies import REAL_FIX
 from flakymine.extract.runs import run_of
 from flakymine.labelling import Finding
+from flakymine.linking.confidence import weigh
 from flakymine.linking.episodes import Episode
 from flakymine.linking.steps import Step
-from flakymine.linking.threads import Place, Subject, Thread
+from flakymine.linking.threads import Place, Subject, Thread, place_of
+from flakymine.linking.ties import Tie
 from flakymine.testnames import Mention
 
 # Whoever mends a test knows its cause better than whoever reports it.
 _WEIGHT_OF_FIX = 1.2
+# The chance that a failure is a flake after all, once somebody has said that it is none.
+_IF_RETRACTED = 0.3
+_UNRESOLVED: tuple[Status, ...] = ("disabled", "open")
+_TIE_WORDS = {"follows": "has the test of"}
 
 
 def chain_recurrences(episodes: Sequence[Episode]) -> None:
     """Point each episode of a named test to the last that had ended when it began."""
-    for episode in episodes:
-        episode.steps.sort(key=lambda step: step.order)
     moments = [(one.steps[0].order, False, one) for one in episodes if one.test_id]
     moments += [(one.ended_by.order, True, one) for one in episodes if one.test_id and one.ended_by]
     last_ended: dict[str | None, Episode] = {}
@@ -39,9 +44,35 @@ def incident_id(episode: Episode) -> str:
     return digest(episode.steps[0].note.id, episode.test_id)
 
 
-def make_event(
-    step: Step, finding: Finding, episode: Episode | None, subject: Subject | None
-) -> Event:
+def make_incidents(
+    episodes: Iterable[Episode],
+    loose: Iterable[Step],
+    subjects: Mapping[str, Subject],
+    ties: Iterable[Tie],
+) -> tuple[list[Event], list[Incident]]:
+    """All events, and the incidents in the order in which they were last heard of."""
+    ties_from: dict[Thread, list[Tie]] = defaultdict(list)
+    for tie in ties:
+        ties_from[tie.source].append(tie)
+    events = [_event(step, step.finding, None, None) for step in loose if step.finding]
+    incidents = []
+    for episode in sorted(episodes, key=lambda episode: episode.last_news.order):
+        subject = subjects.get(episode.test_id or "")
+        found = (_event(one, one.finding, episode, subject) for one in episode.steps if one.finding)
+        own = {event.id: event for event in found}.values()
+        incidents.append(_incident(episode, subject, own, ties_from))
+        events += (_no_surer_than(event, incidents[-1]) for event in own)
+    return events, incidents
+
+
+def _no_surer_than(event: Event, incident: Incident) -> Event:
+    """A fix of a flake is no surer than the flake. A re-run took place either way."""
+    if event.label == "ci_retrigger" or not incident.confidence < event.confidence < 1:
+        return event
+    return replace(event, confidence=incident.confidence)
+
+
+def _event(step: Step, finding: Finding, episode: Episode | None, subject: Subject | None) -> Event:
     note, facts = step.note, step.note.facts
     message = note.message
     owner = incident_id(episode) if episode else None
@@ -74,20 +105,32 @@ def make_event(
         position=step.position,
         author=message.author,
         is_bot=facts.is_bot,
+        project=step.thread.project,
     )
 
 
-def make_incident(episode: Episode, subject: Subject | None, events: Sequence[Event]) -> Incident:
+def _incident(
+    episode: Episode,
+    subject: Subject | None,
+    events: Collection[Event],
+    ties_from: Mapping[Thread, list[Tie]],
+) -> Incident:
     threads = list(dict.fromkeys(step.thread for step in episode.steps if step.tied_by == "thread"))
     first = episode.steps[0]
     repo = subject.repo if subject else first.thread.repo
     places = [thread.place for thread in threads if thread.has_thread]
-    places += [*episode.absent, *(place for place in episode.fixes if place.name.isdigit())]
+    places += [*episode.absent, *(place for place in episode.fixes if place.is_numbered)]
     corrections = list(_corrections(episode, threads))
     status = next((one.status for one in corrections if one.status), episode.status)
     lead = (
         (threads[0].descriptions or threads[0].notes)[0].message if threads else first.note.message
     )
+    confidence, basis = weigh(episode)
+    end_reason = episode.end_reason
+    if status != episode.status:
+        end_reason = None if status == "open" else "set by a correction"
+    if status == "not_flaky":
+        confidence = min(confidence, _IF_RETRACTED) if status == episode.status else 0.0
     return Incident(
         id=incident_id(episode),
         repo=repo,
@@ -107,7 +150,32 @@ def make_incident(episode: Episode, subject: Subject | None, events: Sequence[Ev
         duplicates=_named((thread.place for thread in threads if thread.is_duplicate), repo),
         title=lead.title if threads else None,
         url=lead.url or _thread_url(threads),
+        project=subject.project if subject else first.thread.project,
+        confidence=confidence,
+        basis=basis,
+        end_reason=end_reason,
+        links=_links(episode, (tie for one in threads for tie in ties_from[one]), threads, repo),
     )
+
+
+def _links(
+    episode: Episode, ties: Iterable[Tie], threads: Iterable[Thread], repo: str | None
+) -> tuple[str, ...]:
+    """The first tie between each two of the incident's threads, in words."""
+    members = {*threads, *episode.absent}
+    found = [
+        (tie.source.place, _TIE_WORDS.get(tie.kind, tie.kind), place_of(tie.target))
+        for tie in ties
+        if tie.target in members and tie.test_id in (None, episode.test_id)
+    ]
+    fixes = (step for step in episode.steps if step.act == "fix")
+    found += ((one.fix, "is named as the fix of", one.thread.place) for one in fixes if one.fix)
+    links: dict[frozenset[Place], str] = {}
+    for source, words, target in sorted(found, key=lambda link: link[1] in ("cites", "mentions")):
+        if source != target:
+            text = f"{source.seen_from(repo)} {words} {target.seen_from(repo)}"
+            links.setdefault(frozenset((source, target)), text)
+    return tuple(links.values())
 
 
 def _thread_url(threads: Sequence[Thread]) -> str | None:
@@ -199,18 +267,20 @@ def make_tests(
             dates[event.test_id].append(event.occurred_at)
     for test_id, own in sorted(of_test.items()):
         subject = subjects[test_id]
-        is_skipped = any(incident.status == "disabled" for incident in own)
+        # A skip or an open incident outweighs one that ended, whichever is newer.
+        statuses = {incident.status for incident in own}
         yield FlakyTest(
             test_id=test_id,
             repo=subject.repo,
             test=subject.identity.test,
             spellings=tuple(sorted({mention.spelling for mention in mentions[test_id]})),
-            status="disabled" if is_skipped else own[-1].status,
+            status=next((one for one in _UNRESOLVED if one in statuses), own[-1].status),
             incidents=len(own),
             reports=sum(incident.reports for incident in own),
             retriggers=sum(incident.retriggers for incident in own),
             first_seen=min(dates[test_id], default=None),
             last_seen=max(dates[test_id], default=None),
+            project=subject.project,
             container=subject.identity.container,
             variants=tuple(sorted({mention.test.variant for mention in mentions[test_id]} - {""})),
         )

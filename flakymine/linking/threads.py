@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from string import hexdigits
 from typing import NamedTuple
 
 from flakymine.core.config import Config
@@ -17,7 +18,10 @@ from flakymine.testnames import Mention, TestName
 from flakymine.testnames.identity import Identity
 
 _SHORT_HASH = 7
-_DOUBTFUL = 0.6
+# How far behind a failure the re-run that answers it may come.
+_ANSWERED = timedelta(days=3)
+_MOST_REPLIES = 5
+_DOUBTFUL = 0.7
 _RESOLVED = ("fixed", "done", "resolved", "implemented", "delivered")
 _EARLIEST = datetime.min.replace(tzinfo=UTC)
 _LATEST = datetime.max.replace(tzinfo=UTC)
@@ -31,13 +35,17 @@ class Place(NamedTuple):
 
     def seen_from(self, repo: str | None) -> str:
         """`12` at home, `owner/name#12` or `owner/name@hash` from another repository."""
-        if self.repo in (None, repo) or not (self.name.isdigit() or _is_hash(self.name)):
+        if self.repo in (None, repo):
             return self.name
-        return f"{self.repo}{'#' if self.name.isdigit() else '@'}{self.name}"
+        if self.is_numbered:
+            return f"{self.repo}{'#' if self.name.isdigit() else ''}{self.name}"
+        is_hash = len(self.name) >= _SHORT_HASH and not self.name.strip(hexdigits)
+        return f"{self.repo}@{self.name}" if is_hash else self.name
 
-
-def _is_hash(name: str) -> bool:
-    return len(name) >= _SHORT_HASH and not name.strip("0123456789abcdef")
+    @property
+    def is_numbered(self) -> bool:
+        """It is an issue, a pull request, or GitLab's merge request such as `!12`."""
+        return self.name.removeprefix("!").isdigit()
 
 
 class Subject(NamedTuple):
@@ -46,6 +54,7 @@ class Subject(NamedTuple):
     identity: Identity
     name: TestName
     repo: str | None
+    project: str | None
 
 
 class Thread(LabelledThread):
@@ -57,6 +66,7 @@ class Thread(LabelledThread):
         self.key = message.thread_key
         self.repo = message.repo
         self.scope = message.repo or message.project or ""
+        self.project = self.scope or None
         self.has_thread = message.thread is not None
         self.place = Place(message.repo, message.thread or message.commit or notes[0].id)
         self.subjects: dict[str, Subject] = {}
@@ -76,6 +86,8 @@ class Thread(LabelledThread):
         self.found: list[list[Finding]] = []
         self.cited_for: dict[Thread | Place, set[str]] = {}
         """For each thread that its skip markers cite, the names of the tests that they mark."""
+        self.evidence = dict(self.aims)
+        """The aims that it shows by itself, as against those that it takes from other threads."""
         said, self.aims = self.aims, {}
         for aim, reason in said.items():
             self.adopt(aim, reason)
@@ -209,6 +221,17 @@ class Thread(LabelledThread):
         """Take its last close for its merge."""
         self.landings = [note for note in self.notes if note.message.action == "closed"][-1:]
 
+    def failure_notices(self, position: int) -> Iterator[Note]:
+        """The re-run at a position, and the last message since the one before to show a failure."""
+        yield self.notes[position]
+        for earlier in reversed(range(max(0, position - _MOST_REPLIES), position)):
+            note = self.notes[earlier]
+            if note.facts.rerun or later_than(self.times[position], self.times[earlier], _ANSWERED):
+                return
+            if note.facts.shows_ci and not self.is_described_by(note):
+                yield note
+                return
+
     def is_on_old_branch(self, position: int) -> bool:
         """Whether a sighting, or the answer to it, says that its code lacked the fix."""
         sighting, *answers = (note.facts for note in self.notes[position : position + 2])
@@ -226,12 +249,21 @@ class Citation(NamedTuple):
     target: Thread | Place
 
 
+def place_of(target: Thread | Place) -> Place:
+    return target if isinstance(target, Place) else target.place
+
+
 def is_resolution(note: Note) -> bool:
     return note.message.action == "closed" and note.message.close_reason in _RESOLVED
 
 
 def is_dated(time: datetime) -> bool:
     return _EARLIEST < time < _LATEST
+
+
+def later_than(time: datetime, other: datetime, margin: timedelta) -> bool:
+    """Whether both times are known, and the first is more than `margin` after the other."""
+    return is_dated(time) and is_dated(other) and time - other > margin
 
 
 class ThreadIndex:
@@ -250,6 +282,13 @@ class ThreadIndex:
                     self._by_hash[note.message.commit[:_SHORT_HASH]].append(
                         (note.message.commit, thread)
                     )
+
+    def last_times(self) -> dict[str, datetime]:
+        """When each project was last heard of."""
+        ends = sorted((thread.times[-1], thread.scope) for thread in self.threads)
+        return {scope: _EARLIEST for _, scope in ends} | {
+            scope: time for time, scope in ends if is_dated(time)
+        }
 
     def citations(self) -> list[Citation]:
         return [
@@ -287,7 +326,7 @@ def _rejoined(threads: Sequence[Sequence[Note]]) -> list[list[Note]]:
     for notes in ordered:
         if notes[0].message.thread is None:
             homes = (merges[mark] for mark in _marks(notes[0]) if mark in merges)
-            if home := next(homes, None):
+            if notes[0].message.action != "reran" and (home := next(homes, None)):
                 home.extend(notes)
             else:
                 joined.append(notes)

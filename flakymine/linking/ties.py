@@ -12,26 +12,30 @@ from flakymine.labelling import Aim, Note, Reason
 from flakymine.linking.repeats import credit_earlier_fixes, find_repeats, find_successors
 from flakymine.linking.threads import Citation, Place, Thread, ThreadIndex, is_dated
 
-TieKind = Literal["resolves", "duplicates", "repeats", "cites", "mentions"]
+TieKind = Literal["resolves", "duplicates", "repeats", "reverts", "cites", "mentions", "follows"]
 
 # A report closed this soon after a pull request that it points to was merged was closed by it.
 _CLOSED_BY_MERGE = timedelta(days=3)
 _BY_HAND = timedelta(hours=1)
 _AT_ONCE = timedelta(minutes=1)
 _SURE = 0.8
+# A failure that was met on the way says nothing of what a change is for.
+_INCIDENTAL = ("hit", "blames", "may_close")
 # In a longer comment, a link may be to anything.
 _TERSE_CHARS = 200
 
 
 class Tie(NamedTuple):
-    """A change `resolves` a report; a backport or a revert `repeats` a change.
+    """A change `resolves` a report; a backport `repeats` a change, and a revert `reverts` it.
 
-    Any other reference `cites` its target if it is in a description, and else `mentions` it.
+    Any other reference `cites` its target if it is in a description, and else `mentions` it. With
+    no reference, a change `follows` the thread that reported or skipped its test `test_id`.
     """
 
     kind: TieKind
     source: Thread
     target: Thread | Place
+    test_id: str | None = None
 
 
 class _Resolution(NamedTuple):
@@ -44,10 +48,13 @@ def find_ties(index: ThreadIndex) -> list[Tie]:
     """The ties between threads. A thread learns its aim from a tie where its own words hid it."""
     citations = index.citations()
     resolutions = [*_resolutions(citations), *_cited_by_markers(index), *_named_by_rows(index)]
-    for change, report, _ in resolutions:
+    blamed = _blamed(citations)
+    for change, report, reason in resolutions:
         if isinstance(report, Thread):
             _judge_by_change(report, change)
             _land_with_report(change, report)
+        elif report in blamed and change.intended_aim and not change.skips:
+            change.adopt(change.intended_aim, reason)
     ties = list(_duplicates(citations))
     ties += _toggled_by_word(citations)
     ties += filter(None, (_resolve(*resolution) for resolution in resolutions))
@@ -57,7 +64,10 @@ def find_ties(index: ThreadIndex) -> list[Tie]:
     ties += _closed_after_merge(citations, resolved)
     ties += _attempts(citations)
     repeats = dict(find_repeats(citations, index.threads))
-    ties += (Tie("repeats", *pair) for pair in repeats.items())
+    for copy, original in repeats.items():
+        ties.append(
+            Tie("reverts" if copy.title.undoes or copy.reverts else "repeats", copy, original)
+        )
     for resolution in resolutions:
         if resolution.change not in repeats:
             _credit_revert(*resolution)
@@ -66,9 +76,22 @@ def find_ties(index: ThreadIndex) -> list[Tie]:
         Tie("cites" if source.is_described_by(note) else "mentions", source, target)
         for source, note, link, target in citations
         if isinstance(target, Thread) and source.aims and target.aims
-        if link.sense != "hit" and not note.facts.is_bot
+        if link.sense not in _INCIDENTAL and not note.facts.is_bot
     )
     return list(dict.fromkeys(ties))
+
+
+def _blamed(citations: list[Citation]) -> set[Thread | Place]:
+    """The issues to which CI failures are put down. That makes a report of a plain failure."""
+    blamed = set()
+    for source, note, link, target in citations:
+        if link.sense == "blames" and source.is_change:
+            blamed.add(target)
+            if isinstance(target, Thread) and not target.is_change and not target.title.is_steady:
+                evidence = f"blamed in {source.place.name}"
+                if note.facts.rerun or target.title.failure:
+                    target.adopt("report", Reason("blamed_for_failure", evidence, 0.7))
+    return blamed
 
 
 def _resolutions(citations: list[Citation]) -> Iterator[_Resolution]:
@@ -80,11 +103,19 @@ def _resolutions(citations: list[Citation]) -> Iterator[_Resolution]:
             if source.is_described_by(note) or by_author:
                 reason = Reason("closes_report", f"closes {link.thread}", 0.9)
                 yield _Resolution(source, target, reason)
+        elif link.sense == "may_close" and source.is_change and _is_open_report(target, source):
+            yield _Resolution(source, target, Reason("closes_report", f"names {link.thread}", 0.75))
         elif isinstance(target, Thread) and target.is_change and _names_fix(source, note, link):
             if source.is_umbrella and not source.is_described_by(note):
                 target.credited_tests += source.tests_of(note)
             reason = Reason("named_by_report", f"resolves {source.place.name}", 0.85)
             yield _Resolution(target, source, reason)
+
+
+def _is_open_report(report: Thread | Place, change: Thread) -> bool:
+    if not (isinstance(report, Thread) and report.is_report):
+        return False
+    return report.closed_at is None or report.closed_at >= change.times[0]
 
 
 def _names_fix(report: Thread, note: Note, link: Link) -> bool:
@@ -128,12 +159,12 @@ def _attempts(citations: list[Citation]) -> Iterator[Tie]:
     """A change that steadies the very test whose open report it cites is meant to fix it."""
     for change, note, link, report in citations:
         is_cited = change.is_change and change.is_described_by(note) and link.sense == "mentions"
-        if not (is_cited and isinstance(report, Thread) and report.is_report) or change.aims:
+        if not (is_cited and isinstance(report, Thread)) or change.aims:
             continue
-        is_open = report.closed_at is None or report.closed_at >= change.times[0]
         names = {mention.test.name for mention in change.title.tests}
         is_same = any(not names.isdisjoint(one.test.path) for one in report.heading.tests)
-        if is_open and is_same and (change.title.steadying or change.title.intent == "fix"):
+        is_mending = change.title.steadying or change.title.intent == "fix"
+        if is_same and is_mending and _is_open_report(report, change):
             reason = Reason("mends_cited_test", f"cites {report.place.name}", 0.7)
             if tie := _resolve(change, report, reason):
                 yield tie
@@ -169,7 +200,7 @@ def _superseded(ties: list[Tie], successors: dict[Thread, Thread]) -> list[Tie]:
     """A change that replaces a fix takes over its reports."""
     taken_over = (
         _resolve(successors[source], target, source.aims["fix"])
-        for kind, source, target in ties
+        for kind, source, target, _ in ties
         if kind == "resolves" and source in successors
     )
     return list(filter(None, taken_over))
@@ -192,13 +223,13 @@ def _fixed_with_originals(ties: list[Tie]) -> list[Tie]:
     """What fixes a report fixes its duplicates, even those that name another test."""
     fix_of: dict[Thread | Place, Thread] = {
         target: source
-        for kind, source, target in ties
+        for kind, source, target, _ in ties
         if kind == "resolves" and source.landings and "fix" in source.aims
         if isinstance(target, Thread) and not (target.is_umbrella or source.is_backport)
     }
     inherited = []
     # Bonds come in the order of the threads' numbers, so a chain of duplicates is followed.
-    for kind, copy, original in ties:
+    for kind, copy, original, _ in ties:
         is_copy = kind == "duplicates" and copy.is_duplicate and copy.closed_at
         if is_copy and (fix := fix_of.get(original)) and fix.times[-1] >= copy.times[0]:
             fix_of.setdefault(copy, fix)
@@ -225,6 +256,7 @@ def _judge_by_change(report: Thread, change: Thread) -> None:
         {"steady", "breakage"} & note.facts.cues.keys() for note in change.descriptions
     ):
         del report.aims["report"]
+        report.evidence.clear()
 
 
 def _resolve(change: Thread, report: Thread | Place, reason: Reason) -> Tie | None:
@@ -282,7 +314,7 @@ def _duplicates(citations: list[Citation]) -> Iterator[Tie]:
 def _closed_after_merge(citations: list[Citation], resolved: set[Thread | Place]) -> Iterator[Tie]:
     """Reports that point to a change, or the reverse, and were closed once it had landed."""
     for source, note, link, target in citations:
-        if not isinstance(target, Thread) or link.sense == "hit" or note.facts.is_bot:
+        if not isinstance(target, Thread) or link.sense in _INCIDENTAL or note.facts.is_bot:
             continue
         report, change = (target, source) if source.is_change else (source, target)
         if (
