@@ -10,7 +10,7 @@ from string import hexdigits
 from typing import NamedTuple
 
 from flakymine.core.config import Config
-from flakymine.core.records import Label, is_jira_key, thread_key
+from flakymine.core.records import Label, Message, is_jira_key, thread_key
 from flakymine.extract import Link, Skip
 from flakymine.extract.outcomes import Row
 from flakymine.labelling import LANDED, Aim, Finding, LabelledThread, Note, Reason
@@ -65,8 +65,8 @@ class Thread(LabelledThread):
         message = notes[0].message
         self.key = message.thread_key
         self.repo = message.repo
-        self.scope = message.repo or message.project or ""
-        self.project = self.scope or None
+        self.project = _project_of(message)
+        self.scope = self.project or ""
         self.has_thread = message.thread is not None
         self.place = Place(message.repo, message.thread or message.commit or notes[0].id)
         self.subjects: dict[str, Subject] = {}
@@ -238,6 +238,17 @@ class Thread(LabelledThread):
         return "old_branch" in sighting.cues or any(
             "old_branch" in answer.cues and not answer.shows_ci for answer in answers
         )
+
+
+def _project_of(message: Message) -> str | None:
+    """The repository, else the Jira project in upper case, else the list's address."""
+    if message.repo:
+        return message.repo
+    if message.thread_kind == "mail":
+        return message.project and message.project.lower()
+    if message.thread and is_jira_key(message.thread):
+        return message.thread.partition("-")[0]
+    return message.project and message.project.upper()
 
 
 class Citation(NamedTuple):
