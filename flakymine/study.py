@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from flakymine.analysis import (
     backlog,
+    changes,
     closable,
+    comparison,
     lookup,
     patterns,
     quality,
@@ -19,15 +20,20 @@ from flakymine.analysis import (
     trends,
 )
 from flakymine.analysis.excerpts import with_excerpts
-from flakymine.analysis.history import History, histories
-from flakymine.analysis.past import as_of
-from flakymine.analysis.scope import Filters, Scope
-from flakymine.core.arguments import checked_path
+from flakymine.analysis.filters import narrowed
+from flakymine.analysis.grouping import answer_by
+from flakymine.analysis.history import History, histories, history_of_incident
+from flakymine.analysis.scope import Filters, Grouping, Scope
+from flakymine.core.arguments import check_choice, checked_path
 from flakymine.core.errors import FlakymineError
-from flakymine.core.files import write_file
-from flakymine.core.periods import ALL_TIME, LATEST, Period, Unit
+from flakymine.core.files import check_output, write_file
+from flakymine.core.periods import Unit
+from flakymine.core.records import Problem, thread_key
+from flakymine.store.database import setting
+from flakymine.store.rows import read_rows
 from flakymine.store.tables import Tables
 from flakymine.views import summary
+from flakymine.views.incident import IncidentView
 from flakymine.views.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -35,92 +41,131 @@ if TYPE_CHECKING:
 
     from flakymine.views.charts.canvas import Chart
 
+By = Grouping | None
+ByRepo = Literal["repo", None]
+
 
 class Study(Tables):
-    """Every question takes `repo` (one or several), `since` and `until` (`"2021-06"`, a date...).
+    """The tables of an archive, and the questions that they answer.
 
-    "Now" is the end of the archive, or `until`: what happened after it is not known to the answer.
+    Every question takes the filters `repo`, `since`, `until` and `min_confidence`, and `by="repo"`.
+    "Now" is each project's last message, or `until`: what happened later is not known to an answer.
     """
 
-    _whole: tuple[DataFrame, Scope] | None = None
+    _whole: tuple[str | None, Scope] | None = None
 
     def to_fix(
-        self, *, recent_days: float = backlog.RECENT_DAYS, **filters: Unpack[Filters]
+        self, *, recent_days: float = backlog.RECENT_DAYS, by: By = None, **filters: Unpack[Filters]
     ) -> DataFrame:
-        """What should we fix this week? Open tests, by their recent distinct failures."""
-        return backlog.to_fix(self._scope(filters), recent_days)
+        """What should we fix this week? Open tests and their owners, by recent failures."""
+        return self._answer(lambda scope: backlog.to_fix(scope, recent_days), by, filters)
 
-    def known(self, failure: str | PathLike[str], **filters: Unpack[Filters]) -> DataFrame:
+    def changes(self, *, by: By = None, **filters: Unpack[Filters]) -> DataFrame:
+        """What is new, recurred, fixed, skipped or re-enabled? By default `since="7d"`."""
+        if filters.get("since") is None:
+            filters["since"] = changes.WEEK
+        return self._answer(changes.changes, by, filters)
+
+    def known(
+        self, failure: str | PathLike[str], *, by: ByRepo = None, **filters: Unpack[Filters]
+    ) -> DataFrame:
         """Is this failure already known? The incidents that match a test's name or a log.
 
         A log is pasted as text, or given as a `Path`.
         Failing tests that match nothing are listed in the answer's `attrs["unknown"]`.
         """
-        return lookup.known(self._scope(filters), failure)
+        check_choice("by", by, ByRepo)
+        answer = lookup.known(self._scope(filters), failure)
+        return answer.sort_values(by, kind="stable", ignore_index=True) if by else answer
 
-    def timeline(self, *tests: str | Iterable[str], **filters: Unpack[Filters]) -> Timeline:
+    def timeline(
+        self, *tests: str | Iterable[str], by: ByRepo = None, **filters: Unpack[Filters]
+    ) -> Timeline:
         """What happened to these tests? Any spelling will do, or a thread, or an incident's id."""
+        check_choice("by", by, ByRepo)
         scope = self._scope(filters)
-        return Timeline(self._histories(scope, lookup.find_subjects(scope, tests)))
+        lanes = self._quoted(histories(scope, lookup.find_subjects(scope, tests)))
+        return Timeline(sorted(lanes, key=lambda lane: lane.project or "") if by else lanes)
+
+    def incident(self, id: str) -> IncidentView:
+        """Why does this incident exist? Its messages, its events and what joined its threads."""
+        from flakymine.store.frames import read_messages
+
+        scope = self._scope({})
+        [history] = self._quoted([history_of_incident(scope, id)])
+        threads = [thread_key(t.repo, t.thread) for t in scope.threads_of(history.incidents[0])]
+        threads += (f"mail:{name}" for name in history.incidents[0].threads)
+        with self._database.reading() as db:
+            messages = read_messages(db, (step.message_id for step in history.steps), threads)
+        return IncidentView(history, messages)
 
     def disabled_tests(
-        self, *, quiet_days: float = backlog.QUIET_DAYS, **filters: Unpack[Filters]
+        self, *, quiet_days: float = backlog.QUIET_DAYS, by: By = None, **filters: Unpack[Filters]
     ) -> DataFrame:
         """What is skipped and forgotten? Tests that are still skipped, the longest first."""
-        return backlog.disabled_tests(self._scope(filters), quiet_days)
+        return self._answer(lambda scope: backlog.disabled_tests(scope, quiet_days), by, filters)
 
     def time_to_fix(self, *, by: survival.Stratum = None, **filters: Unpack[Filters]) -> DataFrame:
-        """How long until mitigation, and until a fix? Kaplan-Meier curves."""
+        """How long until mitigation, and until a fix? Kaplan-Meier curves, medians and log-rank."""
         return survival.time_to_fix(self._scope(filters), by)
 
-    def fix_durability(self, **filters: Unpack[Filters]) -> DataFrame:
+    def fix_durability(self, *, by: By = None, **filters: Unpack[Filters]) -> DataFrame:
         """Did the fix hold? Recurrence within 30, 90 and 365 days, of fixes old enough to tell."""
-        return survival.fix_durability(self._scope(filters))
+        return self._answer(survival.fix_durability, by, filters)
 
-    def outcomes(self, *, per: Unit = "quarter", **filters: Unpack[Filters]) -> DataFrame:
+    def compare(
+        self, *, per: Unit | None = None, by: ByRepo = "repo", **filters: Unpack[Filters]
+    ) -> DataFrame:
+        """How do projects differ? A row of counts and rates for each, or for each and a period."""
+        check_choice("by", by, ByRepo)
+        return comparison.compare(self._scope(filters), per)
+
+    def outcomes(
+        self, *, per: Unit = "quarter", by: By = None, **filters: Unpack[Filters]
+    ) -> DataFrame:
         """How do incidents end? By when they were opened."""
-        return trends.outcomes(self._scope(filters), per)
+        return self._answer(lambda scope: trends.outcomes(scope, per), by, filters)
 
-    def trend(self, **filters: Unpack[Filters]) -> DataFrame:
+    def trend(self, *, by: By = None, **filters: Unpack[Filters]) -> DataFrame:
         """Are we getting better? Opened, resolved and backlog by month, with the archive's gaps."""
-        return trends.trend(self._scope(filters))
+        return self._answer(trends.trend, by, filters)
 
     def rerun_cost(
-        self, *, per: reruns.CostUnit = "month", **filters: Unpack[Filters]
+        self, *, per: reruns.CostUnit = "month", by: ByRepo = None, **filters: Unpack[Filters]
     ) -> DataFrame:
         """What do re-runs cost? For the pull requests of each period, or for each `"pull"`."""
-        return reruns.rerun_cost(self._scope(filters), per)
+        return self._answer(lambda scope: reruns.rerun_cost(scope, per), by, filters, ByRepo)
 
-    def rerun_jobs(self, **filters: Unpack[Filters]) -> DataFrame:
+    def rerun_jobs(self, *, by: ByRepo = None, **filters: Unpack[Filters]) -> DataFrame:
         """Which jobs are re-run most? By month, with people and bots apart."""
-        return reruns.rerun_jobs(self._scope(filters))
+        return self._answer(reruns.rerun_jobs, by, filters, ByRepo)
 
-    def unreported_reruns(self, **filters: Unpack[Filters]) -> DataFrame:
+    def unreported_reruns(self, *, by: ByRepo = None, **filters: Unpack[Filters]) -> DataFrame:
         """How much re-running is never reported? Re-run pull requests that no incident touches."""
-        return reruns.unreported_reruns(self._scope(filters))
+        return self._answer(reruns.unreported_reruns, by, filters, ByRepo)
 
     def hotspots(
         self, *, by: patterns.Dimension = "directory", **filters: Unpack[Filters]
     ) -> DataFrame:
-        """Where does flakiness cluster? By directory, suite, platform or the day first seen."""
+        """Where does flakiness cluster? By directory, suite, platform, first day, owner or repo."""
         return patterns.hotspots(self._scope(filters), by)
 
-    def causes(self, **filters: Unpack[Filters]) -> DataFrame:
+    def causes(self, *, by: By = None, **filters: Unpack[Filters]) -> DataFrame:
         """What causes it, and what is done about it? Incidents by stated cause and remedy."""
-        return patterns.causes(self._scope(filters))
+        return self._answer(patterns.causes, by, filters)
 
     def closable_issues(
-        self, *, quiet_days: float = backlog.QUIET_DAYS, **filters: Unpack[Filters]
+        self, *, quiet_days: float = backlog.QUIET_DAYS, by: By = None, **filters: Unpack[Filters]
     ) -> DataFrame:
         """Which open issues are fixed, duplicates or long quiet?"""
-        return closable.closable_issues(self._scope(filters), quiet_days)
+        return self._answer(lambda scope: closable.closable_issues(scope, quiet_days), by, filters)
 
-    def data_quality(self, **filters: Unpack[Filters]) -> DataFrame:
+    def data_quality(self, *, by: ByRepo = None, **filters: Unpack[Filters]) -> DataFrame:
         """Can I trust these numbers? What is undated, estimated, cut short, repeated or missing.
 
         `flakymine.evaluate` measures the labels themselves.
         """
-        return quality.data_quality(self._scope(filters))
+        return self._answer(quality.data_quality, by, filters, ByRepo)
 
     def chart(self, question: str, /, *args: Any, **options: Any) -> Chart:
         """The chart of a question, named as its method and given that method's arguments."""
@@ -134,13 +179,14 @@ class Study(Tables):
             raise FlakymineError(
                 f"there is no chart called {given}: choose from {', '.join(names)}"
             )
-        if question == "timeline":
-            return self.timeline(*args, **options)._chart()
+        answer = getattr(self, question)(*args, **options)
         if question == "known":
-            matches = self.known(*args, **options)["incident_id"]
             options.pop("failure", None)
-            return self.timeline(matches, **options)._chart()
-        return draw_chart(question, getattr(self, question)(*args, **options))
+            answer = self.timeline(answer["incident_id"], **options)
+        if isinstance(answer, Timeline):
+            return answer._chart()
+        filters: Any = {key: options[key] for key in options.keys() & Filters.__annotations__}
+        return draw_chart(question, answer, self._scope(filters), **options)
 
     def report(self, path: str | PathLike[str], **filters: Unpack[Filters]) -> Path:
         """Write the answers and every timeline as one HTML file that works offline."""
@@ -152,8 +198,10 @@ class Study(Tables):
             raise FlakymineError(f"a report is saved as .html, not as {str(path)!r}")
         if target.is_file() and not target.suffix:
             raise FlakymineError(f"{target} exists and is not an .html file: choose another name")
-        self._spare_inputs(target)
-        page = report_html(scope, self._histories(scope), self.problems)
+        check_output(target, self._inputs())
+        with self._database.reading() as db:
+            problems = read_rows(db, "problems", Problem)
+        page = report_html(scope, lambda part: self._quoted(histories(part)), problems)
         return write_file(target, page.encode())
 
     def __repr__(self) -> str:
@@ -162,22 +210,24 @@ class Study(Tables):
     def _repr_html_(self) -> str:
         return summary.summary_html(self)
 
-    def _histories(self, scope: Scope, subjects: list[str] | None = None) -> list[History]:
+    def _answer(
+        self,
+        question: Callable[[Scope], DataFrame],
+        by: By,
+        filters: Filters,
+        choices: object = None,
+    ) -> DataFrame:
+        check_choice("by", by, choices or Literal[Grouping, None])
+        return answer_by(question, self._scope(filters), by)
+
+    def _quoted(self, lanes: Iterable[History]) -> list[History]:
         with self._database.reading() as db:
-            return with_excerpts(histories(scope, subjects), db)
+            return with_excerpts(lanes, db)
 
     def _scope(self, filters: Filters) -> Scope:
-        if unknown := filters.keys() - Filters.__annotations__.keys():
-            raise FlakymineError(
-                f"this question has no option {min(unknown)!r}; filters are repo, since and until"
-            )
-        # The tables are read anew if another run changes the store, even while they are loading.
-        while self._whole is None or self._whole[0] is not self.events:
-            self._whole = self.events, Scope.of(self)
-        scope, period = self._whole[1], Period.between(filters.get("since"), filters.get("until"))
-        if (repos := filters.get("repo")) is not None:
-            scope = scope.of_repos(repos)
-        if period.last < LATEST:
-            with self._database.reading() as db:
-                scope = as_of(scope, period.last, db)
-        return scope if period == ALL_TIME else replace(scope, period=period)
+        with self._database.reading() as db:
+            # Another run may have changed the store since it was last read.
+            revision = setting(db, "revision")
+            if self._whole is None or self._whole[0] != revision:
+                self._whole = revision, Scope.read(db)
+            return narrowed(self._whole[1], filters, db)

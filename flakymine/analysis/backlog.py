@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from flakymine.analysis.frames import to_frame
 from flakymine.analysis.history import History, histories
-from flakymine.analysis.scope import UNRESOLVED, Scope, subject_of
+from flakymine.analysis.scope import UNRESOLVED, Project, Scope, subject_of
 from flakymine.core.arguments import check_days
 from flakymine.core.incidents import Event, Incident
 from flakymine.core.periods import ALL_TIME, EARLIEST, LATEST, days_between
@@ -23,7 +23,7 @@ QUIET_DAYS = 180
 
 @dataclass(frozen=True, slots=True)
 class Priority:
-    repo: str | None
+    repo: Project
     test: str | None
     recent: int
     occurrences: int
@@ -31,6 +31,8 @@ class Priority:
     last_seen: datetime | None
     days_open: float | None
     fix_proposed: bool
+    owner: str | None
+    confidence: float
     threads: tuple[str, ...]
     title: str | None
     url: str | None
@@ -40,7 +42,7 @@ class Priority:
 
 @dataclass(frozen=True, slots=True)
 class DisabledTest:
-    repo: str | None
+    repo: Project
     test: str | None
     disabled_at: datetime | None
     days_disabled: float | None
@@ -48,6 +50,11 @@ class DisabledTest:
     forgotten: bool
     issue_state: str
     days_quiet: float | None
+    owner: str | None
+    file: str | None
+    line: int | None
+    commit: str | None
+    confidence: float
     threads: tuple[str, ...]
     title: str | None
     url: str | None
@@ -58,12 +65,12 @@ class DisabledTest:
 def to_fix(scope: Scope, recent_days: float = RECENT_DAYS) -> pd.DataFrame:
     check_days("recent_days", recent_days)
     rows = [
-        _priority(history, incidents, recent_days)
+        _priority(scope, history, incidents, recent_days)
         for history in histories(scope)
         if (incidents := [incident for incident in history.incidents if incident.status == "open"])
     ]
     rows.sort(key=lambda r: (r.recent, r.occurrences, r.last_seen or EARLIEST), reverse=True)
-    return to_frame(Priority, rows, recent_days=recent_days)
+    return to_frame(Priority, rows)
 
 
 def disabled_tests(scope: Scope, quiet_days: float = QUIET_DAYS) -> pd.DataFrame:
@@ -72,7 +79,7 @@ def disabled_tests(scope: Scope, quiet_days: float = QUIET_DAYS) -> pd.DataFrame
     rows = [
         _disabled_test(scope, history, quiet_days)
         # The last word on a forgotten skip lies before the period.
-        for history in histories(replace(scope, period=ALL_TIME), subjects)
+        for history in histories(replace(scope, period=ALL_TIME, own_periods={}), subjects)
         if history.status == "disabled"
     ]
     return to_frame(DisabledTest, sorted(rows, key=lambda row: row.disabled_at or LATEST))
@@ -94,14 +101,16 @@ def last_seen(steps: list[Event]) -> datetime | None:
     return max((step.occurred_at for step in occurrences(steps) if step.occurred_at), default=None)
 
 
-def _priority(history: History, incidents: list[Incident], recent_days: float) -> Priority:
+def _priority(
+    scope: Scope, history: History, incidents: list[Incident], recent_days: float
+) -> Priority:
     ids = {incident.id for incident in incidents}
     steps = [step for step in history.steps if step.incident_id in ids]
     ages = [days_between(step.occurred_at, history.now) for step in occurrences(steps)]
     fixes = [step.label for step in steps if step.label in ("fix_proposed", "fix_merged")]
     newest = incidents[-1]
     return Priority(
-        repo=history.repo,
+        repo=history.project,
         test=newest.test,
         recent=sum(age is not None and age <= recent_days for age in ages),
         occurrences=len(ages),
@@ -109,6 +118,8 @@ def _priority(history: History, incidents: list[Incident], recent_days: float) -
         last_seen=last_seen(steps),
         days_open=days_between(incidents[0].opened_at, history.now),
         fix_proposed=fixes[-1:] == ["fix_proposed"],
+        owner=scope.owner_of(newest),
+        confidence=max(incident.confidence for incident in incidents),
         threads=_threads(incidents),
         title=newest.title,
         url=newest.url,
@@ -132,8 +143,10 @@ def _disabled_test(scope: Scope, history: History, quiet_days: float) -> Disable
     issue_state = next((s for s in ("open", "unknown", "closed") if s in states), "unknown")
     moments = [step.occurred_at for step in history.steps] + [t.last_at for t in threads]
     quiet = days_between(max(filter(None, moments), default=None), history.now)
+    urls = [skip and skip.url, *(i.url for i in incidents), *(thread.url for thread in threads)]
+    test = history.test
     return DisabledTest(
-        repo=history.repo,
+        repo=history.project,
         test=incidents[0].test,
         disabled_at=disabled_at,
         days_disabled=days_between(disabled_at, history.now),
@@ -141,9 +154,14 @@ def _disabled_test(scope: Scope, history: History, quiet_days: float) -> Disable
         forgotten=issue_state == "closed" or (quiet or 0) >= quiet_days,
         issue_state=issue_state,
         days_quiet=quiet,
+        owner=scope.owner_of(incidents[0]),
+        file=test and test.file,
+        line=test and test.skip_line,
+        commit=(test and test.skip_commit) or (skip and skip.commit),
+        confidence=max(incident.confidence for incident in incidents),
         threads=_threads(incidents),
         title=incidents[0].title,
-        url=(skip and skip.url) or incidents[0].url,
+        url=next(filter(None, urls), None),
         test_id=incidents[0].test_id,
         incident_id=incidents[0].id,
     )

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from flakymine.analysis.history import History
+from flakymine.store.rows import message_text
 
-_MESSAGE = "SELECT action, title, body FROM messages WHERE id = ?"
 _REACH = 100
 _TITLED_ACTIONS = ("opened", "merged", "committed")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n\s*\n|\n(?=\W)")
@@ -21,7 +21,8 @@ def with_excerpts(histories: Iterable[History], db: sqlite3.Connection) -> list[
     for history in histories:
         excerpts = {}
         for step in history.steps:
-            for action, title, body in db.execute(_MESSAGE, (step.message_id,)):
+            if text := message_text(db, step.message_id):
+                action, title, body = text
                 titled = title and (action in _TITLED_ACTIONS or step.rule == "title_only")
                 excerpts[step.id] = title if titled else sentence_around(step.evidence, body)
         quoted.append(replace(history, excerpts=excerpts))

@@ -25,7 +25,7 @@ _DTYPES: dict[object, Any] = {
 
 
 def to_frame(kind: type[Row], rows: Iterable[Row], **attrs: object) -> pd.DataFrame:
-    """A column for each field of `kind`. `attrs` hold what no column can, in JSON's types."""
+    """A column for each field of `kind`."""
     import pandas as pd
 
     text = pd.StringDtype(na_value=float("nan"))

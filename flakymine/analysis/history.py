@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from flakymine.analysis.scope import UNRESOLVED, Scope, grouped, subject_of
+from flakymine.analysis.scope import UNRESOLVED, Project, Scope, grouped, subject_of
+from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import Event, FlakyTest, Incident
-from flakymine.core.periods import EARLIEST, LATEST
+from flakymine.core.periods import ALL_TIME, LATEST
 from flakymine.core.records import LABELS, Status
 
 
@@ -39,14 +40,19 @@ class History:
         return self.test.test if self.test else self.incidents[0].title or "unnamed"
 
     @property
-    def repo(self) -> str | None:
-        return self.test.repo if self.test else self.incidents[0].repo
+    def project(self) -> Project:
+        return self.test.project if self.test else self.incidents[0].project
 
     @property
     def status(self) -> Status | None:
         """A skip or an open incident outweighs one that ended, whichever is newer."""
         statuses = [incident.status for incident in self.incidents]
         return next((s for s in ("disabled", "open", *statuses[-1:]) if s in statuses), None)
+
+    @property
+    def confidence(self) -> float:
+        """That of its surest incident."""
+        return max((incident.confidence for incident in self.incidents), default=0)
 
     def quote(self, step: Event) -> str:
         return self.excerpts.get(step.id) or step.evidence
@@ -63,6 +69,16 @@ def histories(scope: Scope, subjects: Iterable[str] | None = None) -> list[Histo
         _history(scope, name, tests.get(name), incidents.get(name, []), events.get(name, []))
         for name in subjects
     ]
+
+
+def history_of_incident(scope: Scope, id: str) -> History:
+    for incident in scope.incidents:
+        if incident.id == id:
+            test = next((test for test in scope.tests if test.test_id == incident.test_id), None)
+            return _history(
+                scope, subject_of(incident), test, [incident], scope.events_of(incident)
+            )
+    raise FlakymineError(f"the study has no incident {id!r:.200}: see study.incidents.id")
 
 
 def in_order(events: Iterable[Event]) -> list[Event]:
@@ -88,24 +104,24 @@ def _history(
 ) -> History:
     # A message can be an event of two of the test's incidents, and is still one step.
     steps = in_order({(event.message_id, event.label): event for event in events}.values())
-    first = scope.period.first
+    project = test.project if test else incidents[0].project
+    period = scope.period_of(project)
+    first = period.first
     incidents = sorted(incidents, key=lambda incident: (incident.opened_at or LATEST, incident.id))
     skips = [skip for skip in _skips(steps, incidents) if (skip.ended_at or LATEST) >= first]
-    steps = [step for step in steps if step.occurred_at in scope.period]
-    repo = test.repo if test else incidents[0].repo
+    steps = [step for step in steps if step.occurred_at in period]
     if test:
         stepped = {step.incident_id for step in steps}
         incidents = [
             incident
             for incident in incidents
-            if incident.status in UNRESOLVED
-            or (incident.ended_at or EARLIEST) >= first
-            or incident.opened_at in scope.period
+            if (incident.status in UNRESOLVED and (incident.opened_at or period == ALL_TIME))
+            or (incident.ended_at and incident.ended_at >= first)
+            or incident.opened_at in period
             or incident.id in stepped
         ]
-    return History(
-        name, test, incidents, steps, skips, first, scope.ends.get(repo), scope.gaps.get(repo, [])
-    )
+    now, gaps = scope.ends.get(project), scope.gaps.get(project, [])
+    return History(name, test, incidents, steps, skips, first, now, gaps)
 
 
 def _skips(steps: list[Event], incidents: list[Incident]) -> Iterator[Skip]:

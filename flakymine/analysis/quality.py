@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from flakymine.analysis.frames import ratio, to_frame
-from flakymine.analysis.scope import Scope
-from flakymine.analysis.trends import message_volume
-from flakymine.core.periods import Period, start_of
+from flakymine.analysis.scope import SURE, Scope
+from flakymine.analysis.trends import activity_in_period, message_volume
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,12 +22,11 @@ class Measure:
 
 
 def data_quality(scope: Scope) -> pd.DataFrame:
-    whole_months = Period(start_of("month", scope.period.first), scope.period.last)
-    activity = [row for row in scope.activity if row.month in whole_months]
+    activity = activity_in_period(scope)
     messages = sum(row.messages for row in activity)
     copies = sum(row.duplicates for row in activity)
     months = list(message_volume(scope, "month").values())
-    incidents = scope.opened_in_period()
+    incidents = [*scope.opened_in_period(), *scope.undated()]
     counts = {
         "undated messages": (sum(row.messages for row in activity if row.month is None), messages),
         "messages with an estimated date": (sum(row.estimated for row in activity), messages),
@@ -39,5 +37,6 @@ def data_quality(scope: Scope) -> pd.DataFrame:
         "undated incidents": (sum(i.opened_at is None for i in incidents), len(incidents)),
         "incidents that name no test": (sum(i.test_id is None for i in incidents), len(incidents)),
         "incidents without a report": (sum(not i.reports for i in incidents), len(incidents)),
+        "doubtful incidents": (sum(i.confidence < SURE for i in incidents), len(incidents)),
     }
     return to_frame(Measure, (Measure(name, *pair, ratio(*pair)) for name, pair in counts.items()))

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Literal
 
 from flakymine.analysis.frames import ratio, to_frame
 from flakymine.analysis.history import in_order
-from flakymine.analysis.scope import Scope, Thread, grouped
-from flakymine.analysis.trends import message_volume
+from flakymine.analysis.scope import Project, Scope, ThreadRow, grouped
+from flakymine.analysis.trends import message_volume, threads_opened
 from flakymine.core.arguments import check_choice
 from flakymine.core.incidents import Event
 from flakymine.core.periods import LATEST, Unit, days_between, start_of, starts_between
@@ -24,7 +24,7 @@ CostUnit = Literal[Unit, "pull"]
 
 @dataclass(frozen=True, slots=True)
 class RerunPull:
-    repo: str | None
+    repo: Project
     thread: str
     reruns: int
     by_bots: int
@@ -61,19 +61,19 @@ class JobMonth:
 def rerun_cost(scope: Scope, per: CostUnit) -> pd.DataFrame:
     check_choice("per", per, CostUnit)
     if per == "pull":
-        return to_frame(RerunPull, _rerun_pulls(scope), per=per)
-    pulls = _pulls_opened(scope, per)
-    rerun = grouped(_rerun_pulls(scope), lambda p: p.opened_at and start_of(per, p.opened_at))
+        return to_frame(RerunPull, rerun_pulls(scope))
+    pulls = threads_opened(scope, per, "pulls")
+    rerun = grouped(rerun_pulls(scope), lambda p: p.opened_at and start_of(per, p.opened_at))
     gaps = {start for start, messages in message_volume(scope, per).items() if not messages}
     dated = list(filter(None, pulls))
     between = starts_between(per, min(dated), max(dated)) if dated else ()
     starts = sorted({*pulls, *between}, key=lambda start: start or LATEST)
     rows = [_cost(start, pulls[start], rerun.get(start, []), start in gaps) for start in starts]
-    return to_frame(Cost, rows, per=per)
+    return to_frame(Cost, rows)
 
 
 def unreported_reruns(scope: Scope) -> pd.DataFrame:
-    pulls = (pull for pull in _rerun_pulls(scope) if not pull.reported)
+    pulls = (pull for pull in rerun_pulls(scope) if not pull.reported)
     return to_frame(RerunPull, pulls).drop(columns="reported")
 
 
@@ -81,17 +81,12 @@ def rerun_jobs(scope: Scope) -> pd.DataFrame:
     counts = Counter(
         (e.occurred_at and start_of("month", e.occurred_at), job, "bot" if e.is_bot else "person")
         for e in _reruns(scope)
-        if e.occurred_at in scope.period
+        if e.occurred_at in scope.period_of(e.project)
         for job in e.jobs or (None,)
     )
     rows = [JobMonth(*key, reruns) for key, reruns in counts.items()]
     rows.sort(key=lambda row: (row.month or LATEST, -row.reruns, row.job or "", row.asked_by))
-    gaps = [
-        f"{month:%Y-%m}"
-        for month, messages in message_volume(scope, "month").items()
-        if not messages
-    ]
-    return to_frame(JobMonth, rows, gaps=gaps)
+    return to_frame(JobMonth, rows)
 
 
 def _reruns(scope: Scope) -> list[Event]:
@@ -99,7 +94,7 @@ def _reruns(scope: Scope) -> list[Event]:
     return list({e.message_id: e for e in scope.events if e.label == "ci_retrigger"}.values())
 
 
-def _rerun_pulls(scope: Scope) -> list[RerunPull]:
+def rerun_pulls(scope: Scope) -> list[RerunPull]:
     reported = {thread for incident in scope.incidents for thread in scope.threads_of(incident)}
     remarked = set()
     for event in scope.events:
@@ -113,16 +108,16 @@ def _rerun_pulls(scope: Scope) -> list[RerunPull]:
         for pull, events in grouped(
             _reruns(scope), lambda e: scope.thread(e.repo, e.thread)
         ).items()
-        if pull and pull.thread_kind == "pull" and pull.opened_at in scope.period
+        if pull and pull.thread_kind == "pull" and pull.opened_at in scope.period_of(pull.project)
     ]
     return sorted(rows, key=lambda row: (-row.reruns, row.repo or "", row.thread))
 
 
-def _rerun_pull(pull: Thread, reruns: list[Event], reported: bool, remarked: bool) -> RerunPull:
+def _rerun_pull(pull: ThreadRow, reruns: list[Event], reported: bool, remarked: bool) -> RerunPull:
     first, merged_at = reruns[0].occurred_at, pull.ended_at if pull.state == "merged" else None
     days = days_between(first, merged_at) if first and merged_at and first <= merged_at else None
     return RerunPull(
-        repo=pull.repo,
+        repo=pull.project,
         thread=pull.thread,
         reruns=len(reruns),
         by_bots=sum(event.is_bot for event in reruns),
@@ -134,25 +129,6 @@ def _rerun_pull(pull: Thread, reruns: list[Event], reported: bool, remarked: boo
         title=pull.title,
         url=pull.url,
     )
-
-
-def _pulls_opened(scope: Scope, per: Unit) -> Counter[datetime | None]:
-    stored = Counter[datetime | None]()
-    outside = Counter[datetime | None]()
-    repos = {month.repo for month in scope.activity}
-    for pull in scope.threads:
-        if pull.thread_kind == "pull" and pull.repo in repos:
-            month = pull.opened_at and start_of("month", pull.opened_at)
-            (stored if pull.opened_at in scope.period else outside)[month] += 1
-    # Pull requests that were counted but not stored are known only by their month.
-    counted = Counter[datetime | None]()
-    for activity in scope.activity:
-        if activity.dropped and activity.month in scope.period:
-            counted[activity.month] += activity.pulls
-    pulls = Counter[datetime | None]()
-    for month, count in (stored | (counted - outside)).items():
-        pulls[month and start_of(per, month)] += count
-    return pulls
 
 
 def _cost(start: datetime | None, pulls: int, rerun: list[RerunPull], gap: bool) -> Cost:

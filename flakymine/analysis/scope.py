@@ -1,40 +1,46 @@
-"""What a question looks at: some repositories of a study, as they stood at the end of a period."""
+"""What a question looks at: some projects of a study, as they stood at the end of a period."""
 
 from __future__ import annotations
 
+import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, TypedDict, TypeVar
+from typing import Literal, TypedDict, TypeVar
 
-from flakymine.analysis.frames import from_frame
 from flakymine.core.arguments import one_or_several
 from flakymine.core.config import checked_repo
 from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import Event, FlakyTest, Incident
-from flakymine.core.periods import ALL_TIME, EARLIEST, Period, When, starts_between
-from flakymine.core.records import Status, is_jira_key, thread_key
+from flakymine.core.periods import ALL_TIME, EARLIEST, LATEST, Period, When, starts_between
+from flakymine.core.records import Status, thread_key
+from flakymine.store.rows import read_rows
 
-if TYPE_CHECKING:
-    from flakymine.store.tables import Tables
-
-Repos = str | Iterable[str] | None
+Project = str | None
+"""A repository, or the Jira project or mailing list that stands in for one."""
+Grouping = Literal["repo", "owner"]
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 UNRESOLVED: tuple[Status, ...] = ("open", "disabled")
+UNKNOWN = "unknown"
+SURE = 0.8
+"""The confidence under which an incident is shown as doubtful."""
 
 
 class Filters(TypedDict, total=False):
-    repo: Repos
+    """What narrows every question, chart, export and report."""
+
+    repo: str | Iterable[str] | None
     since: When
     until: When
+    min_confidence: float | None
 
 
 @dataclass(frozen=True, slots=True)
-class Thread:
+class ThreadRow:
     repo: str | None
     thread: str
     thread_kind: str | None
@@ -44,18 +50,23 @@ class Thread:
     opened_at: datetime | None
     ended_at: datetime | None
     last_at: datetime | None
+    project: Project
+    assignees: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Activity:
-    repo: str | None
+    project: Project
     month: datetime | None
+    last_at: datetime | None
+    last_opened_at: datetime | None
     messages: int
-    pulls: int
-    estimated: int
-    truncated: int
-    duplicates: int
-    dropped: int
+    threads: int = 0
+    pulls: int = 0
+    estimated: int = 0
+    truncated: int = 0
+    duplicates: int = 0
+    dropped: int = 0
 
 
 @dataclass(frozen=True)
@@ -65,133 +76,191 @@ class Scope:
     events: list[Event]
     incidents: list[Incident]
     tests: list[FlakyTest]
-    threads: list[Thread]
+    threads: list[ThreadRow]
     activity: list[Activity]
-    ends: dict[str | None, datetime]
-    """Each repository's "now": the last moment of which the archive knows."""
+    ends: dict[Project, datetime]
+    """Each project's "now": the last moment of which the archive knows."""
+    cited: Mapping[str, ThreadRow]
+    """All threads of the study by key, since an incident can be fixed in another repository."""
     period: Period = ALL_TIME
+    own_periods: dict[Project, Period] = field(default_factory=dict)
+    """Each project's part of `period`, where that counts back from "now"."""
+    chosen: frozenset[Project] | None = None
+    """The projects that it was narrowed to, if any."""
 
     @classmethod
-    def of(cls, tables: Tables) -> Scope:
-        events = from_frame(Event, tables.events)
-        threads = from_frame(Thread, tables.threads)
-        activity = from_frame(Activity, tables.activity)
-        moments = [
-            *((event.repo, event.occurred_at) for event in events),
-            *((thread.repo, thread.last_at) for thread in threads),
-            *((month.repo, month.month) for month in activity),
-        ]
-        # One mail from a machine with a wrong clock must not age everything else.
-        today = datetime.now(UTC)
-        ends: dict[str | None, datetime] = {}
-        for repo, moment in moments:
-            if moment and ends.get(repo, EARLIEST) < moment <= today:
-                ends[repo] = moment
-        incidents = from_frame(Incident, tables.incidents)
-        return cls(events, incidents, from_frame(FlakyTest, tables.tests), threads, activity, ends)
+    def read(cls, db: sqlite3.Connection) -> Scope:
+        return cls.of(
+            read_rows(db, "events", Event),
+            read_rows(db, "incidents", Incident),
+            read_rows(db, "tests", FlakyTest),
+            read_rows(db, "threads", ThreadRow),
+            read_rows(db, "activity", Activity),
+        )
+
+    @classmethod
+    def of(
+        cls,
+        events: list[Event],
+        incidents: list[Incident],
+        tests: list[FlakyTest],
+        threads: list[ThreadRow],
+        activity: list[Activity],
+    ) -> Scope:
+        ends = _latest((month.project, month.last_at) for month in activity)
+        cited = {thread_key(thread.repo, thread.thread): thread for thread in threads}
+        return cls(events, incidents, tests, threads, activity, ends, cited)
 
     @property
     def end(self) -> datetime | None:
         return max(self.ends.values(), default=None)
 
     @cached_property
-    def repos(self) -> list[str]:
-        return sorted({month.repo for month in self.activity if month.repo})
+    def projects(self) -> list[Project]:
+        """By name. What belongs to no project comes last."""
+        rows: list[Activity | Incident] = [*self.activity, *self.incidents]
+        return sorted({row.project for row in rows}, key=lambda name: (name is None, name))
 
     @cached_property
-    def projects(self) -> list[str]:
-        """The Jira projects that have no repository."""
-        return sorted(set(filter(None, (_project(t.repo, t.thread) for t in self.threads))))
-
-    @cached_property
-    def gaps(self) -> dict[str | None, list[datetime]]:
-        """For each repository, the months of which the archive has nothing, though it goes on."""
+    def gaps(self) -> dict[Project, list[datetime]]:
+        """For each project, the months of which the archive has nothing, though it goes on."""
         gaps = {}
-        for repo, rows in grouped(self.activity, lambda row: row.repo).items():
-            if (heard := {row.month for row in rows if row.month}) and repo in self.ends:
-                months = starts_between("month", min(heard), self.ends[repo])
-                gaps[repo] = [month for month in months if month not in heard]
+        for project, rows in grouped(self.activity, lambda row: row.project).items():
+            if (heard := {row.month for row in rows if row.month}) and project in self.ends:
+                months = starts_between("month", min(heard), self.ends[project])
+                gaps[project] = [month for month in months if month not in heard]
         return gaps
 
     @cached_property
-    def watched_until(self) -> dict[str | None, datetime]:
+    def watched_until(self) -> dict[Project, datetime]:
         """Until when a new report would be seen. Late comments on old threads do not show one."""
-        openings = [
-            *((thread.repo, thread.opened_at) for thread in self.threads),
-            *((month.repo, month.month) for month in self.activity if month.pulls),
-        ]
-        newest = {
-            repo: max(moment for _, moment in pairs)
-            for repo, pairs in grouped(((r, m) for r, m in openings if m), lambda p: p[0]).items()
-        }
-        return {repo: min(end, newest.get(repo, end)) for repo, end in self.ends.items()}
+        newest = _latest((month.project, month.last_opened_at) for month in self.activity)
+        return {project: min(end, newest.get(project, end)) for project, end in self.ends.items()}
+
+    def period_of(self, project: Project) -> Period:
+        return self.own_periods.get(project, self.period)
 
     def opened_in_period(self) -> list[Incident]:
-        return [incident for incident in self.incidents if incident.opened_at in self.period]
+        return [i for i in self.incidents if i.opened_at in self.period_of(i.project)]
 
     def active_in_period(self) -> list[Incident]:
         """The incidents that began, ended or had an event in the period, or were skipped in it."""
         return [
             incident
             for incident in self.incidents
-            if incident.opened_at in self.period
-            or incident.ended_at in self.period
+            if incident.opened_at in (period := self.period_of(incident.project))
+            or incident.ended_at in period
             or (incident.status == "disabled" and incident.opened_at is not None)
-            or any(event.occurred_at in self.period for event in self.events_of(incident))
+            or any(event.occurred_at in period for event in self.events_of(incident))
         ]
+
+    def undated(self) -> list[Incident]:
+        """The incidents that a period leaves out only because they have no date."""
+        return [] if self.period == ALL_TIME else [i for i in self.incidents if not i.opened_at]
 
     def events_of(self, incident: Incident) -> list[Event]:
         return self._events_by_incident.get(incident.id, [])
 
-    def thread(self, repo: str | None, name: str | None) -> Thread | None:
+    def recurrences(self, incident: Incident) -> list[Incident]:
+        return self._recurrences.get(incident.id, [])
+
+    def thread(self, repo: str | None, name: str | None) -> ThreadRow | None:
         """A thread as an event or an incident of `repo` names it."""
         if name is None:
             return None
-        return self._threads_by_key.get(thread_key(repo, name)) or self._threads_by_key.get(name)
+        return self.cited.get(thread_key(repo, name)) or self.cited.get(name)
 
-    def threads_of(self, incident: Incident) -> list[Thread]:
+    def threads_of(self, incident: Incident) -> list[ThreadRow]:
         return [found for name in incident.threads if (found := self.thread(incident.repo, name))]
+
+    def owner_of(self, incident: Incident) -> str | None:
+        """Its test's code owners, else the assignees of the test's latest assigned issue."""
+        return self._owners.get(subject_of(incident))
+
+    @cached_property
+    def _owners(self) -> dict[str, str]:
+        owners = {}
+        for incident in sorted(self.incidents, key=lambda i: i.opened_at or EARLIEST):
+            issues = [t for t in self.threads_of(incident) if t.thread_kind == "issue"]
+            if assignees := next((issue.assignees for issue in issues if issue.assignees), ()):
+                owners[subject_of(incident)] = " ".join(assignees)
+        return owners | {test.test_id: " ".join(test.owners) for test in self.tests if test.owners}
 
     @cached_property
     def _events_by_incident(self) -> dict[str | None, list[Event]]:
         return grouped(self.events, lambda event: event.incident_id)
 
     @cached_property
-    def _threads_by_key(self) -> dict[str, Thread]:
-        return {thread_key(thread.repo, thread.thread): thread for thread in self.threads}
+    def _recurrences(self) -> dict[str | None, list[Incident]]:
+        real = (incident for incident in self.incidents if incident.status != "not_flaky")
+        return grouped(real, lambda incident: incident.recurrence_of)
 
     def of_repos(self, names: str | Iterable[str]) -> Scope:
-        chosen = set(map(self._held, one_or_several(names, "repo")))
-        incidents = [
-            incident
-            for incident in self.incidents
-            if incident.repo in chosen
-            or any(_project(incident.repo, thread) in chosen for thread in incident.threads)
+        return self._of_projects(set(map(self._held, one_or_several(names, "repo"))))
+
+    def of_last(self, span: timedelta) -> Scope:
+        """Within so long before each project's own "now"."""
+        own = {
+            project: Period(
+                max(end - min(span, end - EARLIEST), self.period_of(project).first),
+                self.period.last,
+            )
+            for project, end in self.ends.items()
+        }
+        first = min((period.first for period in own.values()), default=LATEST)
+        return replace(self, period=Period(first, self.period.last), own_periods=own)
+
+    def of_confidence(self, least: float) -> Scope:
+        """Without the less sure incidents. A re-run took place even if its incident is doubtful."""
+        sure = self._of_incidents([i for i in self.incidents if i.confidence >= least])
+        kept = {event.id for event in sure.events}
+        loose = [
+            replace(event, incident_id=None, test_id=None, test=None, tied_by=None)
+            for event in self.events
+            if event.id not in kept
+            and event.confidence >= least
+            and (event.incident_id is None or event.label == "ci_retrigger")
         ]
-        ids, test_ids = {i.id for i in incidents}, {i.test_id for i in incidents}
-        # Messages are counted by repository, so the projects that have none share their counts.
-        repos = {name if name in self.repos else None for name in chosen}
-        # Other repositories' threads stay within reach, since an incident can be fixed there.
-        return Scope(
-            [
+        return replace(sure, events=sure.events + loose)
+
+    def split(self, by: Grouping) -> dict[str | None, Scope]:
+        if by == "repo":
+            return {project: self._of_projects({project}) for project in self.projects}
+        owned = grouped(self.incidents, self.owner_of)
+        owners = sorted(owned, key=lambda name: (name is None, name))
+        return {owner: self._of_incidents(owned[owner]) for owner in owners}
+
+    def _of_incidents(self, incidents: list[Incident]) -> Scope:
+        events = [event for incident in incidents for event in self.events_of(incident)]
+        test_ids = {incident.test_id for incident in incidents}
+        tests = [test for test in self.tests if test.test_id in test_ids]
+        return replace(self, events=events, incidents=incidents, tests=tests)
+
+    def _of_projects(self, chosen: Collection[Project]) -> Scope:
+        own = self._of_incidents([i for i in self.incidents if i.project in chosen])
+        ids = {incident.id for incident in own.incidents}
+        periods = {project: self.period_of(project) for project in chosen}
+        return replace(
+            own,
+            events=[
                 event
                 for event in self.events
-                if event.incident_id in ids
-                or event.repo in chosen
-                or _project(event.repo, event.thread) in chosen
+                if (event.incident_id in ids if event.incident_id else event.project in chosen)
             ],
-            incidents,
-            [test for test in self.tests if test.repo in chosen or test.test_id in test_ids],
-            [t for t in self.threads if _project(t.repo, t.thread) in (None, *chosen)],
-            [month for month in self.activity if month.repo in repos],
-            {repo: end for repo, end in self.ends.items() if repo in repos},
+            chosen=frozenset(chosen),
+            threads=[thread for thread in self.threads if thread.project in chosen],
+            activity=[month for month in self.activity if month.project in chosen],
+            ends={project: end for project, end in self.ends.items() if project in chosen},
+            period=min(periods.values(), key=lambda period: period.first, default=self.period),
         )
 
     def _held(self, typed: str) -> str:
-        name = checked_repo(typed) if "/" in typed else typed.strip().upper()
-        if name not in (held := [*self.repos, *self.projects]):
-            raise FlakymineError(f"the study has no repository {typed}; it has {listed(held)}")
-        return name
+        held = {project.lower(): project for project in self.projects if project}
+        name = checked_repo(typed) if "/" in typed else typed.strip().lower()
+        if name not in held:
+            has = listed(held.values())
+            raise FlakymineError(f"the study has no repository {typed}; it has {has}")
+        return held[name]
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -213,5 +282,6 @@ def subject_of(incident: Incident) -> str:
     return incident.test_id or incident.id
 
 
-def _project(repo: str | None, thread: str | None) -> str | None:
-    return thread.partition("-")[0] if repo is None and thread and is_jira_key(thread) else None
+def _latest(moments: Iterable[tuple[Project, datetime | None]]) -> dict[Project, datetime]:
+    dated = ((project, moment) for project, moment in moments if moment)
+    return dict(sorted(dated, key=lambda pair: pair[1]))

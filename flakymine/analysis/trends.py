@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from flakymine.analysis.frames import ratio, to_frame
-from flakymine.analysis.scope import UNRESOLVED, Scope, grouped
+from flakymine.analysis.scope import UNRESOLVED, Activity, Scope, grouped
 from flakymine.core.arguments import check_choice
-from flakymine.core.periods import LATEST, Unit, add_months, start_of, starts_between
+from flakymine.core.periods import LATEST, Period, Unit, add_months, start_of, starts_between
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,6 +27,7 @@ class Outcome:
     incidents: int
     share: float | None
     gap: bool
+    left_out: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class Month:
     messages: int
     gap: bool
     late_comments: bool
+    left_out: int
 
 
 def outcomes(scope: Scope, per: Unit) -> pd.DataFrame:
@@ -48,6 +50,7 @@ def outcomes(scope: Scope, per: Unit) -> pd.DataFrame:
     volume = message_volume(scope, per) if cohorts else {}
     last = max([tail_start(scope) - timedelta(days=1), *filter(None, cohorts)])
     starts = {*cohorts, *(start for start in volume if start <= last)}
+    left_out = len(scope.undated())
     rows = []
     for start in sorted(starts, key=lambda start: start or LATEST):
         incidents = cohorts.get(start, [])
@@ -55,9 +58,10 @@ def outcomes(scope: Scope, per: Unit) -> pd.DataFrame:
         counts["duplicate"] = sum(len(incident.duplicates) for incident in incidents)
         gap = not incidents and start is not None and not volume[start]
         rows += [
-            Outcome(start, o, counts[o], ratio(counts[o], counts.total()), gap) for o in OUTCOMES
+            Outcome(start, o, counts[o], ratio(counts[o], counts.total()), gap, left_out)
+            for o in OUTCOMES
         ]
-    return to_frame(Outcome, rows, per=per)
+    return to_frame(Outcome, rows)
 
 
 def trend(scope: Scope) -> pd.DataFrame:
@@ -75,16 +79,18 @@ def trend(scope: Scope) -> pd.DataFrame:
     backlog = sum(
         opened[month] - resolved[month] for month in {*opened, *resolved} if month < first
     )
-    tail = tail_start(scope)
+    tail, left_out = tail_start(scope), len(scope.incidents) - opened.total()
     rows = []
     for month, messages in volume.items():
         backlog += opened[month] - resolved[month]
         late = month >= tail
         if messages or opened[month] or resolved[month]:
             new = (opened[month] or None) if late else opened[month]
-            rows.append(Month(month, new, resolved[month], backlog, messages, False, late))
+            rows.append(
+                Month(month, new, resolved[month], backlog, messages, False, late, left_out)
+            )
         else:
-            rows.append(Month(month, None, None, backlog, 0, True, late))
+            rows.append(Month(month, None, None, backlog, 0, True, late, left_out))
     return to_frame(Month, rows)
 
 
@@ -97,9 +103,17 @@ def tail_start(scope: Scope) -> datetime:
     if newest is None or scope.end is None:
         return LATEST
     tail = add_months(start_of("month", newest), 1)
-    # Threads that were counted but not stored may have been opened at any time.
-    hidden = any(row.dropped and row.month and row.month >= tail for row in scope.activity)
-    return LATEST if hidden or scope.end < add_months(tail, _SHORTEST_TAIL_MONTHS) else tail
+    return LATEST if scope.end < add_months(tail, _SHORTEST_TAIL_MONTHS) else tail
+
+
+def activity_in_period(scope: Scope) -> list[Activity]:
+    """Messages are counted by whole months."""
+    return [
+        row
+        for row in scope.activity
+        if row.month
+        in Period(start_of("month", scope.period_of(row.project).first), scope.period.last)
+    ]
 
 
 def message_volume(scope: Scope, per: Unit) -> dict[datetime, int]:
@@ -112,3 +126,25 @@ def message_volume(scope: Scope, per: Unit) -> dict[datetime, int]:
         return {}
     first = max(min(volume), scope.period.first)
     return {start: volume[start] for start in starts_between(per, first, scope.end)}
+
+
+def threads_opened(
+    scope: Scope, per: Unit | None, kind: Literal["threads", "pulls"]
+) -> Counter[datetime | None]:
+    """By the start of each period; under None if undated, or if there are no periods."""
+    stored = Counter[datetime | None]()
+    outside = Counter[datetime | None]()
+    for thread in scope.threads:
+        if kind == "threads" or thread.thread_kind == "pull":
+            month = thread.opened_at and start_of("month", thread.opened_at)
+            (stored if thread.opened_at in scope.period_of(thread.project) else outside)[month] += 1
+    # Threads that were counted but not stored are known only by their month.
+    counted = Counter[datetime | None]()
+    if any(activity.dropped for activity in scope.activity):
+        for activity in scope.activity:
+            if activity.month in scope.period_of(activity.project):
+                counted[activity.month] += getattr(activity, kind)
+    opened = Counter[datetime | None]()
+    for month, count in (stored | (counted - outside)).items():
+        opened[start_of(per, month) if per and month else None] += count
+    return opened

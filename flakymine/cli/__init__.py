@@ -13,7 +13,18 @@ from typing import Any, NoReturn
 from flakymine import FlakymineError, __version__
 from flakymine.cli.output import plain
 
-COMMANDS = ("fetch", "mine", "timeline", "known", "report", "export", "evaluate", "train")
+COMMANDS = (
+    "fetch",
+    "mine",
+    "timeline",
+    "known",
+    "changes",
+    "compare",
+    "report",
+    "export",
+    "evaluate",
+    "train",
+)
 _ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 

@@ -37,6 +37,11 @@ def check_days(option: str, days: object) -> None:
         raise FlakymineError(f"{option} must be a positive number of days, not {days!r}")
 
 
+def check_probability(option: str, value: object) -> None:
+    if not (isinstance(value, Real) and 0 <= float(value) <= 1):
+        raise FlakymineError(f"{option} must be a number from 0 to 1, not {value!r}")
+
+
 def check_count(option: str, count: object, least: int = 0) -> None:
     if not (isinstance(count, Integral) and int(count) >= least):
         raise FlakymineError(f"{option} must be a whole number from {least} up, not {count!r}")

@@ -10,8 +10,8 @@ from typing import Literal
 
 from flakymine.core.errors import FlakymineError
 
-When = str | int | date | None
-"""A year, `2021-06`, `2021-06-30`, or a moment. A time without a zone is UTC."""
+When = str | int | date | timedelta | None
+"""A year, `2021-06`, `2021-06-30`, a moment (UTC unless it has a zone), or a span such as `7d`."""
 
 Unit = Literal["month", "quarter", "year"]
 
@@ -20,6 +20,8 @@ EARLIEST = datetime.min.replace(tzinfo=UTC)
 LATEST = datetime.max.replace(tzinfo=UTC)
 
 _DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?")
+_SPAN = re.compile(r"(\d{1,5}) ?(h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)")
+_HOURS_IN = {"h": 1, "d": 24, "w": 7 * 24}
 _INSTANT = timedelta(microseconds=1)
 
 
@@ -32,8 +34,9 @@ class Period:
 
     @classmethod
     def between(cls, since: When, until: When) -> Period:
+        """A `since` that is a span leaves the start open, as it depends on the archive."""
         period = cls(
-            EARLIEST if since is None else _meant_by(since).first,
+            EARLIEST if since is None or span_of(since) else _meant_by(since).first,
             LATEST if until is None else _meant_by(until).last,
         )
         if period.first > period.last:
@@ -45,6 +48,14 @@ class Period:
 
 
 ALL_TIME = Period()
+
+
+def span_of(since: When) -> timedelta | None:
+    """How far back `12h`, `7d` or `2w` reaches. None for anything else."""
+    if isinstance(since, timedelta):
+        return since if since > timedelta() else None
+    found = _SPAN.fullmatch(str(since).strip().lower())
+    return timedelta(hours=int(found[1]) * _HOURS_IN[found[2][0]]) if found else None
 
 
 def start_of(unit: Unit, moment: datetime) -> datetime:
@@ -69,7 +80,7 @@ def days_between(start: datetime | None, end: datetime | None) -> float | None:
     return None if start is None or end is None else max((end - start) / timedelta(days=1), 0.0)
 
 
-def _meant_by(when: str | int | date) -> Period:
+def _meant_by(when: When) -> Period:
     text = str(when).strip()
     try:
         if (parts := _DATE.fullmatch(text)) is None:
@@ -81,6 +92,6 @@ def _meant_by(when: str | int | date) -> Period:
         following = first + timedelta(days=1) if day else add_months(first, 1 if month else 12)
     except (ValueError, OverflowError):
         raise FlakymineError(
-            f"a date is written 2021, 2021-06 or 2021-06-30, not {when!r}"
+            f"a date is written 2021, 2021-06 or 2021-06-30 (since also takes 7d), not {when!r}"
         ) from None
     return Period(first, following - _INSTANT)

@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import pandas as pd
 
-from flakymine.analysis.patterns import UNKNOWN
+from flakymine.analysis.scope import UNKNOWN
 from flakymine.core.plurals import counted
 from flakymine.views.wording import duration, one_line
+
+
+def _compare(answer: pd.DataFrame) -> str:
+    rates = answer.set_index(answer["repo"].fillna(UNKNOWN))["incidents_per_1000_threads"]
+    if not answer["incidents"].any():
+        return ""
+    if rates.isna().all():
+        return "No project has threads to count its incidents against."
+    return f"Most incidents per 1,000 threads: {_leaders(rates.round(1))}."
 
 
 def _trend(answer: pd.DataFrame) -> str:
@@ -32,10 +42,14 @@ def _time_to_fix(answer: pd.DataFrame) -> str:
     curve = answer[answer["milestone"] == "fix"]
     if curve.empty:
         return ""
-    reported = counted(curve["at_risk"].max(), "reported incident")
-    if (half := curve["days"][curve["waiting"] <= 0.5]).empty:
+    if curve["group"].nunique() > 1:
+        differing = curve["group"][curve["log_rank_p"] < 0.05].unique()
+        names = one_line(", ".join(differing), 200) or "none"
+        return f"Projects whose curve differs from the rest (log-rank p < 0.05): {names}."
+    reported = counted(curve["n"].iloc[0], "reported incident")
+    if pd.isna(median := curve["median_days"].iloc[0]):
         return f"Of {reported}, too few were fixed to give a median time."
-    return f"The median time to a fix is {duration(half.min())}, from {reported}."
+    return f"The median time to a fix is {duration(median)}, from {reported}."
 
 
 def _fix_durability(answer: pd.DataFrame) -> str:
@@ -60,9 +74,9 @@ def _causes(answer: pd.DataFrame) -> str:
 
 def _hotspots(answer: pd.DataFrame) -> str:
     placed = answer[answer["group"] != UNKNOWN].set_index("group")["incidents"]
-    if len(placed) < 2 or placed.max() == 1:
+    if placed.empty or placed.max() == 1:
         return ""
-    return f"Most incidents: {_leaders(placed)}."
+    return f"Of {counted(answer['incidents'].sum(), 'incident')}, most are in {_leaders(placed)}."
 
 
 def _rerun_cost(answer: pd.DataFrame) -> str:
@@ -80,20 +94,29 @@ def _rerun_jobs(answer: pd.DataFrame) -> str:
     return "" if named.empty else f"Re-run most often: {_leaders(named)}."
 
 
-def _leaders(counts: pd.Series[int]) -> str:
+def _leaders(counts: pd.Series[float]) -> str:
     """The largest, or those that tie for it, with their count."""
     names = [one_line(str(name), 60) for name in counts.index[counts == counts.max()]]
     shown = " and ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1:,} others"
     return f"{shown} ({counts.max():,}{' each' if len(names) > 1 else ''})"
 
 
-FINDINGS: dict[str, Callable[[pd.DataFrame], str]] = {
-    "trend": _trend,
-    "outcomes": _outcomes,
-    "time_to_fix": _time_to_fix,
-    "fix_durability": _fix_durability,
-    "causes": _causes,
-    "hotspots": _hotspots,
-    "rerun_cost": _rerun_cost,
-    "rerun_jobs": _rerun_jobs,
+class Finding(NamedTuple):
+    of: Callable[[pd.DataFrame], str]
+    otherwise: str
+    """Why there is nothing to say, where there is not."""
+
+
+FINDINGS = {
+    "compare": Finding(_compare, "There are no incidents"),
+    "trend": Finding(_trend, "No incident has the dates that it takes"),
+    "outcomes": Finding(_outcomes, "There are no incidents"),
+    "time_to_fix": Finding(_time_to_fix, "No incident has a dated report"),
+    "fix_durability": Finding(
+        _fix_durability, "No dated fix of a named test is old enough to tell"
+    ),
+    "causes": Finding(_causes, "No incident has a stated cause"),
+    "hotspots": Finding(_hotspots, "No folder or suite has more than one incident"),
+    "rerun_cost": Finding(_rerun_cost, "No pull request is known to have been re-run"),
+    "rerun_jobs": Finding(_rerun_jobs, "No re-run names a job"),
 }

@@ -29,8 +29,8 @@ def summary_html(study: Tables) -> str:
 
 def _lines(study: Tables) -> list[str]:
     activity, incidents = study.activity, study.incidents
-    repos, months = activity["repo"].dropna().unique(), activity["month"].dropna()
-    source = ", ".join(repos) if len(repos) <= _SHOWN else f"{len(repos):,} repositories"
+    repos, months = activity["project"].dropna().unique(), activity["month"].dropna()
+    source = ", ".join(repos) if len(repos) <= _SHOWN else f"{len(repos):,} projects"
     statuses = ", ".join(f"{n:,} {name}" for name, n in incidents["status"].value_counts().items())
     reruns = study.events["message_id"][study.events["label"] == "ci_retrigger"].nunique()
     return [

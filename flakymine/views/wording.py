@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+from flakymine.analysis.backlog import occurrences
+from flakymine.analysis.changes import Kind
 from flakymine.analysis.history import History
 from flakymine.analysis.scope import UNRESOLVED, grouped
 from flakymine.core.incidents import Event, Incident
 from flakymine.core.periods import days_between
 from flakymine.core.plurals import counted
-from flakymine.core.records import DatePrecision, Label, is_jira_key
+from flakymine.core.records import DatePrecision, Label
 
 LABEL_WORDS: dict[Label, str] = {
     "flaky_report": "reported",
@@ -20,6 +22,14 @@ LABEL_WORDS: dict[Label, str] = {
     "fix_merged": "fix merged",
     "test_disabled": "skipped",
     "test_reenabled": "re-enabled",
+}
+
+CHANGE_WORDS: dict[Kind, str] = {
+    "new": "new",
+    "recurred": "came back",
+    "fixed": "fixed",
+    "skipped": "skipped",
+    "reenabled": "re-enabled",
 }
 
 # What could move a cursor, turn text around, or make an XML file unreadable.
@@ -79,6 +89,12 @@ def told_apart(tests: Sequence[tuple[str, str]]) -> list[str]:
     return names
 
 
+def projects_named(projects: Sequence[str | None]) -> str:
+    if len(projects) > 3:
+        return counted(len(projects), "project")
+    return one_line(", ".join(filter(None, projects))) or "the archive"
+
+
 def place_of(step: Event) -> str:
     return reference(step.thread or step.commit or "")
 
@@ -115,31 +131,35 @@ def notes_on(incident: Incident) -> list[str]:
     return [one_line(note.replace("_", " "), 40) for note in notes if note]
 
 
+def percent(share: float) -> str:
+    """Never rounded up to certainty, nor down to none."""
+    return f"{min(max(share, 0.01), 0.99):.0%}" if 0 < share < 1 else f"{share:.0%}"
+
+
+def confidence_in(incident: Incident) -> str:
+    basis = one_line(incident.basis)
+    return f"confidence {percent(incident.confidence)}{f': {basis}' if basis else ''}"
+
+
 def story_of(incident: Incident, now: datetime | None) -> str:
     facts = [
         "came back" if incident.recurrence_of else "",
         outcome_of(incident, now),
         f"threads {references(incident.threads)}" if incident.threads else "",
         f"fixed by {references(incident.fixes)}" if incident.fixes else "",
+        one_line(incident.end_reason) if incident.status in ("closed", "not_flaky") else "",
     ]
     return "; ".join([*filter(None, facts), *notes_on(incident)])
 
 
-def project_of(history: History) -> str | None:
-    """The Jira project that stands in for a missing repository."""
-    threads = [thread for incident in history.incidents for thread in incident.threads]
-    threads += [step.thread for step in history.steps if step.thread]
-    return next((thread.partition("-")[0] for thread in threads if is_jira_key(thread)), None)
-
-
 def facts_of(history: History) -> list[str]:
-    labels = [step.label for step in history.steps]
-    reports, reruns = labels.count("flaky_report"), labels.count("ci_retrigger")
+    reports = len(list(occurrences(history.steps)))
+    reruns = sum(step.label == "ci_retrigger" for step in history.steps)
     facts = [
-        history.repo or project_of(history),
+        history.project,
         history.test.container if history.test else "no test named",
         counted(len(history.incidents), "incident"),
-        counted(reports, "report") if reports else None,
+        f"{counted(reports, 'failure')} reported" if reports else None,
         counted(reruns, "re-run") if reruns else None,
     ]
     return [one_line(fact, 80) for fact in facts if fact]

@@ -1,15 +1,15 @@
-"""Small studies written by hand. Times are days after the start of 2021."""
+"""Small invented studies. Times are days after the start of 2021."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from flakymine.analysis.frames import to_frame
-from flakymine.analysis.scope import Activity, Thread
+from flakymine.analysis.scope import Activity, Scope, ThreadRow
 from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.core.periods import start_of, starts_between
 from flakymine.core.records import Problem
-from flakymine.store.database import TemporaryDatabase
+from flakymine.store.database import TemporaryDatabase, setting
 from flakymine.study import Study
 
 REPO = "acme/kiln"
@@ -24,6 +24,7 @@ def incident(test, opened, status="open", ended=None, *, repo=REPO, mitigated=No
     values = {
         "id": f"incident-{next(_serial)}",
         "repo": repo,
+        "project": repo,
         "test_id": test and f"{repo}:{test}",
         "test": test and test.rpartition("::")[2],
         "status": status,
@@ -49,6 +50,7 @@ def event(of, at, label="flaky_report", **fields):
         "message_id": f"message-{number}",
         "incident_id": of and of.id,
         "repo": of.repo if of else REPO,
+        "project": of.project if of else fields.get("repo", REPO),
         "thread": of.threads[0] if of else "1",
         "commit": None,
         "test_id": of and of.test_id,
@@ -65,15 +67,20 @@ def event(of, at, label="flaky_report", **fields):
     return Event(**values | fields)
 
 
-def thread(name, opened=0, state="open", ended=None, *, last=None, kind="issue", repo=REPO):
+def thread(
+    name, opened=0, state="open", ended=None, *, last=None, kind="issue", repo=REPO, **fields
+):
     last = next(moment for moment in (last, ended, opened, 0) if moment is not None)
     url = f"https://example.org/thread/{name}"
-    return Thread(repo, name, kind, f"Title {name}", url, state, day(opened), day(ended), day(last))
+    row = ThreadRow(
+        repo, name, kind, f"Title {name}", url, state, day(opened), day(ended), day(last), repo
+    )
+    return replace(row, **fields)
 
 
 def month(at, messages=10, repo=REPO, **counts):
     start = None if at is None else start_of("month", day(at))
-    return replace(Activity(repo, start, messages, 0, 0, 0, 0, 0), **counts)
+    return Activity(repo, start, None, None, messages, **counts)
 
 
 def study(*records, now=400, details=None):
@@ -85,10 +92,10 @@ def study(*records, now=400, details=None):
     def of_kind(kind):
         return [record for record in records if isinstance(record, kind)]
 
-    repos = sorted({record.repo for record in records if hasattr(record, "repo")}, key=str)
+    repos = sorted({record.project for record in records if hasattr(record, "project")}, key=str)
     dated = repos if now is not None else []
     months = of_kind(Activity) or [
-        Activity(repo, start, 10, 0, 0, 0, 0, 0)
+        Activity(repo, start, None, None, 10)
         for repo in dated
         for start in starts_between("month", day(0), day(now))
     ]
@@ -98,16 +105,36 @@ def study(*records, now=400, details=None):
         for i in reversed(of_kind(Incident))
         if i.test_id
     }
-    result = Study(TemporaryDatabase())
+    threads = of_kind(ThreadRow) + latest
+    months = months or [Activity(repo, None, None, None, 0) for repo in repos]
+    months = [_with_times(month, threads, of_kind(Event)) for month in months]
+    database = TemporaryDatabase()
+    with database.writing() as db:
+        db.executemany(
+            "INSERT INTO problems (source, position, reason) VALUES (?, ?, ?)",
+            map(astuple, of_kind(Problem)),
+        )
+        revision = setting(db, "revision")
+    result = Study(database)
+    scope = Scope.of(of_kind(Event), of_kind(Incident), list(tests.values()), threads, months)
+    result._whole = revision, scope
     result._frames = {
-        "events": to_frame(Event, of_kind(Event)),
-        "incidents": to_frame(Incident, of_kind(Incident)),
-        "tests": to_frame(FlakyTest, tests.values()),
-        "threads": to_frame(Thread, of_kind(Thread) + latest),
-        "activity": to_frame(Activity, months),
-        "problems": to_frame(Problem, of_kind(Problem)),
+        "incidents": to_frame(Incident, scope.incidents),
+        "tests": to_frame(FlakyTest, scope.tests),
     }
     return result
+
+
+def _with_times(month, threads, events):
+    """Any month can carry its project's last moments, since only the latest counts."""
+    own = [thread for thread in threads if thread.project == month.project]
+    moments = [thread.last_at for thread in own if thread.opened_at]
+    moments += (event.occurred_at for event in events if event.project == month.project)
+    return replace(
+        month,
+        last_at=max(filter(None, [*moments, month.month]), default=None),
+        last_opened_at=max(filter(None, (thread.opened_at for thread in own)), default=None),
+    )
 
 
 def rows(frame, *columns):
@@ -121,6 +148,7 @@ def _test_of(first):
     return FlakyTest(
         test_id=first.test_id,
         repo=first.repo,
+        project=first.project,
         test=first.test,
         spellings=(spelling,),
         status=first.status,

@@ -67,3 +67,16 @@ def test_causes_by_remedy_show_the_unknown():
         ("unknown", "none", 1, 0.25),
         ("unknown", "unknown", 1, 0.25),
     ]
+
+
+@pytest.mark.parametrize(
+    ("folders", "groups"),
+    [
+        (["test/e2e", "test/e2e", "e2e", "build/src/test/e2e"], {"test/e2e": 4}),
+        (["org/acme/kiln/io", "org/acme/kiln/io", "o/a/k/io", "kiln/io"], {"org/acme/kiln/io": 4}),
+        (["net/util", "disk/util", "util"], {"net/util": 1, "disk/util": 1, "util": 1}),
+    ],
+)
+def test_one_folder_is_one_group_however_it_is_spelt(folders, groups):
+    tests = (incident(f"{folder}::case{n}", 0) for n, folder in enumerate(folders))
+    assert dict(rows(study(*tests).hotspots(), "group", "incidents")) == groups

@@ -21,4 +21,5 @@ def test_what_is_incomplete_is_counted():
         ("undated incidents", 1, 3),
         ("incidents that name no test", 1, 3),
         ("incidents without a report", 1, 3),
+        ("doubtful incidents", 0, 3),
     ]

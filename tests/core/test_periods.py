@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from flakymine import FlakymineError
-from flakymine.core.periods import Period
+from flakymine.core.periods import Period, span_of
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,11 @@ def test_what_is_undated_lies_only_in_the_unbounded_period():
     assert None in Period.between(None, None)
     assert None not in Period.between("2020", None)
     assert datetime(2020, 1, 1, tzinfo=UTC) in Period.between("2020", None)
+
+
+@pytest.mark.parametrize(
+    ("since", "hours"),
+    [("7d", 168), ("2 Weeks", 336), ("12h", 12), (timedelta(days=1), 24), ("2021", None)],
+)
+def test_a_span_is_told_from_a_date(since, hours):
+    assert span_of(since) == (hours and timedelta(hours=hours))

@@ -27,7 +27,7 @@ def small():
         ("time_to_fix", "The median time to a fix is 20 days, from 4 reported incidents."),
         ("fix_durability", "Fixes that failed within 365 days: 1 of the 1 old enough to tell."),
         ("causes", "A cause is stated for 2 of 4 incidents, most often network and time (1 each)."),
-        ("hotspots", "Most incidents: net (3)."),
+        ("hotspots", "Of 4 incidents, most are in net (3)."),
         (
             "rerun_cost",
             "CI was re-run on 1 of 2 pull requests. No incident accounts for 1 of those.",
@@ -36,7 +36,7 @@ def small():
     ],
 )
 def test_a_finding_agrees_with_a_count_by_hand(small, question, finding):
-    assert FINDINGS[question](getattr(small, question)()) == finding
+    assert FINDINGS[question].of(getattr(small, question)()) == finding
 
 
 def test_tests_of_one_name_are_told_apart_by_as_little_as_it_takes():

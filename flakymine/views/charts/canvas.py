@@ -4,24 +4,30 @@ from __future__ import annotations
 
 import io
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import wraps
 from os import PathLike
 from pathlib import Path
+from textwrap import wrap
 from typing import Any, ParamSpec, TypeVar
 
 import matplotlib
 from lxml import etree
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, FigureBase
+from matplotlib.gridspec import GridSpec
 from matplotlib.ticker import MaxNLocator
 
+from flakymine.analysis.scope import Scope
 from flakymine.core.arguments import checked_path
 from flakymine.core.errors import FlakymineError
 from flakymine.core.files import write_file
 from flakymine.core.periods import MONTHS_IN, Unit
+from flakymine.core.plurals import counted
 from flakymine.views import palette
 from flakymine.views.wording import one_line
 
@@ -33,6 +39,7 @@ ROW_NAME = 34
 """The most characters in the name of a row."""
 
 _WIDTH_INCHES = 7.0
+_NOTE_CHARACTERS_PER_INCH = 16.5
 _MOST_PERIOD_LABELS = 8
 _LABEL_STEPS = {"month": (1, 2, 3, 4, 6), "quarter": (1, 2, 4, 8), "year": (1, 2, 5, 10)}
 _SVG = "{http://www.w3.org/2000/svg}"
@@ -124,31 +131,65 @@ class Chart(Figure):
         return self._render("png", dpi=192), {"width": round(self.get_figwidth() * 96)}
 
 
-def new_chart(title: str, note: str, height: float = 3.6) -> Chart:
-    chart = Chart(figsize=(_WIDTH_INCHES, height), layout="constrained")
-    chart.suptitle(title, x=0.012, horizontalalignment="left", size=11.5, weight="bold")
-    chart.supxlabel(
-        note, x=0.012, horizontalalignment="left", size=8, color=palette.MUTED, wrap=True
-    )
-    return chart
+@dataclass
+class Panel:
+    """The room for one answer's chart, and what the answer alone does not tell."""
+
+    title: str
+    scope: Scope
+    options: Mapping[str, Any]
+    figure: FigureBase = field(init=False)
+    height: float = field(init=False)
+
+    def begin(self, note: str, height: float = 3.6) -> FigureBase:
+        lines = [line for part in note.splitlines() for line in wrap(part, self._note_width)]
+        self.height = height + 0.14 * max(len(lines) - 1, 0)
+        left: dict[str, Any] = {"x": 0.012, "horizontalalignment": "left"}
+        self.figure.suptitle(self.title, size=11.5, weight="bold", **left)
+        self.figure.supxlabel("\n".join(lines), size=8, color=palette.MUTED, **left)
+        return self.figure
+
+    def say(self, words: str) -> None:
+        self.begin("", 1.2).text(0.5, 0.4, words, horizontalalignment="center", color=palette.MUTED)
+
+    def rows(self, note: str, names: Sequence[str], row_height: float = 0.24) -> Axes:
+        """Axes with a row for each name, the first at the top."""
+        axes = self.begin(note, 1.7 + row_height * max(len(names), 2)).add_subplot()
+        name_rows(axes, names)
+        axes.xaxis.set_major_locator(whole_numbers())
+        return axes
+
+    @property
+    def width(self) -> float:
+        return float(self.options.get("inches", _WIDTH_INCHES))
+
+    @property
+    def _note_width(self) -> int:
+        return round(self.width * _NOTE_CHARACTERS_PER_INCH)
 
 
-def empty_chart(title: str, words: str) -> Chart:
-    chart = new_chart(title, "", height=1.2)
-    chart.text(0.5, 0.4, words, horizontalalignment="center", color=palette.MUTED)
-    return chart
+@contextmanager
+def stack_panels(panels: Sequence[Panel]) -> Iterator[Chart]:
+    """A chart with the panels one above the other, each as high as it turns out to need."""
+    chart = Chart(layout="constrained")
+    grid = GridSpec(len(panels), 1, chart)
+    for row, panel in enumerate(panels):
+        panel.figure = chart.add_subfigure(grid[row]) if len(panels) > 1 else chart
+    yield chart
+    grid.set_height_ratios([panel.height for panel in panels])
+    chart.set_size_inches(panels[0].width, sum(panel.height for panel in panels))
 
 
-def row_chart(title: str, note: str, names: Sequence[str]) -> tuple[Chart, Axes]:
-    """A chart with a row for each name, the first at the top."""
-    chart = new_chart(title, note, height=1.7 + 0.24 * max(len(names), 2))
-    axes = chart.add_subplot()
+def name_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.set_yticks(range(len(names)), [one_line(name, ROW_NAME) for name in names])
     axes.set_ylim(max(len(names), 2) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
-    axes.xaxis.set_major_locator(whole_numbers())
-    return chart, axes
+
+
+def sample_note(count: int, noun: str, left_out: int = 0, why: str = "with no date") -> str:
+    """How many a chart rests on, and how many it cannot show."""
+    return f"n = {counted(count, noun)}{f'; left out: {left_out:,} {why}' * bool(left_out)}."
 
 
 def legend_above(axes: Axes, columns: int = 3) -> None:
@@ -171,8 +212,10 @@ def label_periods(axes: Axes, starts: Sequence[datetime | None], unit: Unit) -> 
     dated = [start for start in starts if start]
     steps = (*_LABEL_STEPS[unit], *range(12, len(starts) + 12, 12))
     step = next(step for step in steps if len(dated) <= step * _MOST_PERIOD_LABELS)
+    # Labels a year or more apart need no month.
+    named: Unit = "year" if step * MONTHS_IN[unit] >= 12 else unit
     names = {
-        x: _period_name(start, unit)
+        x: _period_name(start, named)
         for x, start in enumerate(dated)
         if (start.year * 12 + start.month - 1) // MONTHS_IN[unit] % step == 0
     }

@@ -8,87 +8,102 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from flakymine.analysis.backlog import RECENT_DAYS
+from flakymine.analysis.changes import KINDS
 from flakymine.analysis.closable import REASONS
-from flakymine.analysis.patterns import UNKNOWN
+from flakymine.analysis.scope import UNKNOWN
 from flakymine.views import palette
-from flakymine.views.charts.canvas import ROW_NAME, Chart, fill, legend_above, row_chart
-from flakymine.views.wording import reference, told_apart
+from flakymine.views.charts.canvas import (
+    ROW_NAME,
+    Panel,
+    fill,
+    legend_above,
+    sample_note,
+)
+from flakymine.views.wording import CHANGE_WORDS, reference, told_apart
+
+RERUN_CAVEAT = "A click on a re-run button shows only in Actions runs."
 
 _MOST_ROWS = 15
 _COLOURS = (palette.VERMILLION, palette.BLUE, palette.GREEN, palette.MUTED)
 
 
-def to_fix(title: str, answer: pd.DataFrame) -> Chart:
-    top, note = _top(answer, "Distinct failures that people reported; mentions are not test runs.")
-    chart, axes = row_chart(title, note, _test_names(top))
-    recent = f"in the last {answer.attrs['recent_days']:g} days"
+def to_fix(panel: Panel, answer: pd.DataFrame) -> None:
+    top, note = _top(answer, "test", "Mentions are not test runs.")
+    axes = panel.rows(note, _test_names(top))
+    recent = f"in the last {panel.options.get('recent_days', RECENT_DAYS):g} days"
     _stack(axes, {recent: top["recent"], "earlier or undated": top["occurrences"] - top["recent"]})
     _annotate(axes, top["occurrences"], top["occurrences"].astype(str))
-    axes.set_xlabel("failures")
-    return chart
+    axes.set_xlabel("failures reported in its open incidents")
 
 
-def disabled_tests(title: str, answer: pd.DataFrame) -> Chart:
-    top, note = _top(answer, "Forgotten: its issue is closed, or has long been quiet.")
-    chart, axes = row_chart(title, note, _test_names(top))
+def changes(panel: Panel, answer: pd.DataFrame) -> None:
+    counts = answer["change"].value_counts().reindex(KINDS, fill_value=0)
+    axes = panel.rows(sample_note(len(answer), "change"), [CHANGE_WORDS[kind] for kind in KINDS])
+    axes.barh(range(len(counts)), counts, height=0.7, color=palette.BLUE)
+    _annotate(axes, counts, counts.astype(str))
+    axes.set_xlabel("changes")
+
+
+def disabled_tests(panel: Panel, answer: pd.DataFrame) -> None:
+    top, note = _top(answer, "test", "Forgotten: its issue is closed, or has long been quiet.")
+    axes = panel.rows(note, _test_names(top))
     days, forgotten = top["days_disabled"], top["forgotten"]
     _stack(axes, {"forgotten": days.where(forgotten), "still tracked": days.mask(forgotten)})
     _annotate(axes, days, _days(days))
     axes.set_xlabel("days skipped")
-    return chart
 
 
-def rerun_pulls(title: str, answer: pd.DataFrame) -> Chart:
-    top, note = _top(answer, "Pull requests. A click on a re-run button leaves no message.")
-    chart, axes = row_chart(title, note, _thread_names(top))
+def rerun_pulls(panel: Panel, answer: pd.DataFrame) -> None:
+    top, note = _top(answer, "pull request", RERUN_CAVEAT)
+    axes = panel.rows(note, _thread_names(top))
     _stack(axes, {"by people": top["reruns"] - top["by_bots"], "by bots": top["by_bots"]})
     _annotate(axes, top["reruns"], top["reruns"].astype(str))
     axes.set_xlabel("re-runs")
-    return chart
 
 
-def hotspots(title: str, answer: pd.DataFrame) -> Chart:
+def hotspots(panel: Panel, answer: pd.DataFrame) -> None:
     placed = answer[answer["group"] != UNKNOWN]
     unknown = answer["incidents"].sum() - placed["incidents"].sum()
-    by = answer.attrs["by"].replace("_", " ")
-    note = f"In brackets: the running share. Incidents not placed: {unknown:,}."
-    top, note = _top(answer if placed.empty else placed, note)
+    by = panel.options.get("by", "directory")
+    panel.title += f", by {by.replace('_', ' ')}"
+    top = (answer if placed.empty else placed).head(_MOST_ROWS)
+    note = sample_note(answer["incidents"].sum(), "incident", answer["left_out"].max())
+    note += f" Not placed: {unknown:,}. In brackets: the running share."
+    note += f" The first {len(top)} of {len(placed):,} groups." * (len(placed) > len(top))
     names = top["group"]
-    if answer["repo"].nunique() > 1:
+    if answer["repo"].nunique() > 1 and by != "repo":
         names = top["repo"].fillna("").str.rpartition("/")[2] + " " + names
-    chart, axes = row_chart(f"{title}, by {by}", note, [_keep_end(name) for name in names])
+    axes = panel.rows(note, [_keep_end(name) for name in names])
     axes.barh(range(len(top)), top["incidents"], height=0.7, color=palette.BLUE)
     shares = top["cumulative_share"].map(" ({:.0%})".format).astype(str)
     _annotate(axes, top["incidents"], top["incidents"].astype(str) + shares)
     axes.set_xlabel("incidents")
-    return chart
 
 
-def closable_issues(title: str, answer: pd.DataFrame) -> Chart:
-    top, note = _top(answer, "The surest first.")
-    chart, axes = row_chart(title, note, _thread_names(top))
+def closable_issues(panel: Panel, answer: pd.DataFrame) -> None:
+    top, note = _top(answer, "issue", "The surest first.")
+    axes = panel.rows(note, _thread_names(top))
     days, reasons = top["days_quiet"], top["reason"]
     _stack(axes, {reason.replace("_", " "): days.where(reasons == reason) for reason in REASONS})
     _annotate(axes, days, _days(days))
     axes.set_xlabel("days since the last message")
-    return chart
 
 
-def data_quality(title: str, answer: pd.DataFrame) -> Chart:
+def data_quality(panel: Panel, answer: pd.DataFrame) -> None:
     note = "How often the labels are right is measured by flakymine.evaluate."
-    chart, axes = row_chart(title, note, answer["measure"].tolist())
+    axes = panel.rows(note, answer["measure"].tolist())
     shares = answer["share"].fillna(0)
     axes.barh(range(len(answer)), shares, height=0.7, color=palette.BLUE)
     counts = answer["count"].map("{:,} of ".format) + answer["out_of"].map("{:,}".format)
     _annotate(axes, shares, counts)
     axes.set(xticks=(0, 0.5, 1), xlim=(0, max(1, shares.max() + 0.5)))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    return chart
 
 
-def _top(answer: pd.DataFrame, note: str) -> tuple[pd.DataFrame, str]:
-    cut = f"The first {_MOST_ROWS} of {len(answer):,}. " if len(answer) > _MOST_ROWS else ""
-    return answer.head(_MOST_ROWS), cut + note
+def _top(answer: pd.DataFrame, noun: str, note: str) -> tuple[pd.DataFrame, str]:
+    cut = f" Shown: the first {_MOST_ROWS}." if len(answer) > _MOST_ROWS else ""
+    return answer.head(_MOST_ROWS), f"{sample_note(len(answer), noun)}{cut} {note}"
 
 
 def _test_names(rows: pd.DataFrame) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from flakymine.analysis.history import History
 from flakymine.views.wording import (
     LABEL_WORDS,
+    confidence_in,
     dated,
     facts_of,
     one_line,
@@ -26,6 +27,7 @@ def timeline_text(history: History) -> str:
 def _incidents(history: History) -> Iterator[str]:
     for number, incident in enumerate(history.incidents, 1):
         yield f"Incident {number}, {dated(incident.opened_at)}: {story_of(incident, history.now)}"
+        yield f"  {confidence_in(incident)}"
 
 
 def _steps(history: History) -> Iterator[str]:

@@ -8,10 +8,17 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import LinearSegmentedColormap
 
-from flakymine.analysis.patterns import UNKNOWN
+from flakymine.analysis.scope import UNKNOWN
+from flakymine.analysis.trends import message_volume
 from flakymine.core.periods import starts_between
 from flakymine.views import palette
-from flakymine.views.charts.canvas import Chart, label_periods, new_chart, shade_gaps, whole_numbers
+from flakymine.views.charts.canvas import (
+    Panel,
+    label_periods,
+    sample_note,
+    shade_gaps,
+    whole_numbers,
+)
 from flakymine.views.wording import one_line
 
 _MOST_JOBS = 10
@@ -21,8 +28,8 @@ _SHADES = LinearSegmentedColormap.from_list("blues", ["#d7e8f5", palette.SKY, "#
 _ASKERS = {"person": "asked by people", "bot": "asked by bots"}
 
 
-def rerun_jobs(title: str, answer: pd.DataFrame) -> Chart:
-    gaps = answer.attrs["gaps"]
+def rerun_jobs(panel: Panel, answer: pd.DataFrame) -> None:
+    gaps = {month for month, count in message_volume(panel.scope, "month").items() if not count}
     answer = answer.fillna({"job": "(no job named)"})
     months = answer["month"].dropna()
     starts = list(starts_between("month", months.min(), months.max())) if len(months) else []
@@ -35,27 +42,27 @@ def rerun_jobs(title: str, answer: pd.DataFrame) -> Chart:
         grids[_ASKERS[str(asker)]] = grid.loc[grid.sum(axis=1).nlargest(_MOST_JOBS).index]
     grids = dict(sorted(grids.items(), reverse=True))
     heights = [len(grid) for grid in grids.values()]
-    note = "A re-run of several jobs counts for each. " + (
-        "Grey: a gap in the archive." if gaps else ""
-    )
-    chart = new_chart(title, note, height=1.4 + 0.3 * len(grids) + 0.26 * sum(heights))
+    note = sample_note(answer["reruns"].sum(), "job re-run")
+    note += f" Shown: the first {_MOST_JOBS} jobs." * (answer["job"].nunique() > _MOST_JOBS)
+    note += " Grey: a gap in the archive." * bool(gaps)
+    chart = panel.begin(note, height=1.4 + 0.3 * len(grids) + 0.26 * sum(heights))
     panels = chart.subplots(len(grids), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     for axes, (name, grid) in zip(panels, grids.items(), strict=True):
         mesh = _heat_map(axes, grid, answer["reruns"].max())
-        shade_gaps(axes, [bool(start) and f"{start:%Y-%m}" in gaps for start in periods])
+        shade_gaps(axes, [start in gaps for start in periods])
         axes.set_title(name, loc="left", size=9, pad=3)
     label_periods(panels[-1], periods, "month")
     if len(periods) > _MOST_NUMBERED_COLUMNS:
         chart.colorbar(mesh, ax=panels, label="re-runs", ticks=whole_numbers(), aspect=12)
-    return chart
 
 
-def causes(title: str, answer: pd.DataFrame) -> Chart:
+def causes(panel: Panel, answer: pd.DataFrame) -> None:
     grid = answer.pivot_table("incidents", "cause", "remedy", "sum", sort=False)
     remedies = grid.sum().sort_values(ascending=False, kind="stable").index
     grid = grid.loc[answer["cause"].unique(), sorted(remedies, key=lambda name: name == "none")]
-    note = "Incidents. A cause is what the threads say, not a diagnosis."
-    chart = new_chart(title, note, height=1.6 + 0.24 * max(len(grid), 3))
+    note = sample_note(answer["incidents"].sum(), "incident", answer["left_out"].max())
+    note += " A cause is what the threads say, not a diagnosis."
+    chart = panel.begin(note, height=1.6 + 0.24 * max(len(grid), 3))
     axes = chart.add_subplot()
     # "unknown" is often the largest, and would leave the rest pale.
     stated = answer["incidents"][answer["cause"] != UNKNOWN].to_numpy()
@@ -65,7 +72,6 @@ def causes(title: str, answer: pd.DataFrame) -> Chart:
         for label in axes.get_xticklabels():
             label.set(rotation=30, ha="right", rotation_mode="anchor")
     axes.set_xlabel("remedy")
-    return chart
 
 
 def _heat_map(axes: Axes, grid: pd.DataFrame, darkest: float) -> QuadMesh:

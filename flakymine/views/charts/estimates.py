@@ -1,4 +1,4 @@
-"""Charts of how long incidents last and whether fixes hold."""
+"""Charts of estimates with their intervals: time to a fix, durability, projects compared."""
 
 from __future__ import annotations
 
@@ -6,23 +6,28 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from flakymine.analysis.scope import UNKNOWN
 from flakymine.analysis.survival import HORIZONS
 from flakymine.views import palette
-from flakymine.views.charts.canvas import Chart, legend_above, new_chart, row_chart
-from flakymine.views.wording import one_line
+from flakymine.views.charts.canvas import Panel, legend_above, name_rows, sample_note
+from flakymine.views.wording import duration, one_line
 
 _COLOURS = (palette.BLUE, palette.GREEN, palette.VERMILLION, palette.PURPLE, palette.MUTED)
 _DASHES = ("--", "-", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+_MOST_COMPARED = 30
 _DAYS = (0, 1, 7, 30, 90, 365, 1095, 3650)
 
 
-def time_to_fix(title: str, answer: pd.DataFrame) -> Chart:
-    note = "Kaplan-Meier. Ticks: censored, as unfinished or closed without a fix."
-    if by := answer.attrs["by"]:
+def time_to_fix(panel: Panel, answer: pd.DataFrame) -> None:
+    timed = answer[answer["milestone"] == "fix"].groupby("group")["n"].max().sum()
+    left_out = len(panel.scope.opened_in_period()) + len(panel.scope.undated()) - timed
+    note = sample_note(timed, "incident", left_out, "undated, unreported or not flaky")
+    note += " Kaplan-Meier; ticks: unfinished, or closed without a fix."
+    if by := panel.options.get("by"):
         groups = answer[answer["milestone"] == "fix"].groupby("group")
         largest = groups["at_risk"].max().nlargest(len(_COLOURS)).index
         curves = {one_line(name, 22): groups.get_group(name) for name in largest}
-        title = f"Time to a fix, by {by}"
+        panel.title = f"Time to a fix, by {by}"
         note += f" The largest {len(curves)} of {len(groups)}." if len(groups) > len(curves) else ""
     else:
         curves = {str(name): rows for name, rows in answer.groupby("milestone", sort=False)}
@@ -31,7 +36,7 @@ def time_to_fix(title: str, answer: pd.DataFrame) -> Chart:
         if len(shapes) > 1 and shapes[0] == shapes[1]:
             curves = {"fix": curves["fix"]}
             note += "\nNothing was mitigated before its fix."
-    chart = new_chart(title, note, height=3.8 + 0.18 * len(curves))
+    chart = panel.begin(note, height=3.7 + 0.34 * len(curves))
     axes, table = chart.subplots(2, height_ratios=(12, len(curves) + 0.5))
     longest = max(answer["days"].max(), 1) * 1.15
     ticks = [days for days in _DAYS if days <= longest]
@@ -41,28 +46,31 @@ def time_to_fix(title: str, answer: pd.DataFrame) -> Chart:
         part.set_xlim(-0.15, longest)
         part.minorticks_off()
     for style, (name, curve) in enumerate(curves.items()):
-        _curve(axes, name, curve, style, band=not by)
+        _curve(axes, f"{name}: {_summary(curve)}", curve, style, band=not by)
         for days in ticks:
             at_risk = curve["at_risk"][curve["days"] >= days].to_numpy().max(initial=0)
             table.text(days, style, f"{at_risk:,}", ha="center", va="center", size=8)
     axes.set_xticks(ticks, list(map(str, ticks)))
     axes.set(
-        ylim=(0, 1.03), xlabel="days since the first report (log scale)", ylabel="still waiting"
+        ylim=(0, 1.03),
+        xlabel="days since the first report (log scale)",
+        ylabel="incidents still waiting",
     )
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid()
-    legend_above(axes)
+    legend_above(axes, columns=1)
     _frame_table(table, list(curves))
-    return chart
 
 
-def fix_durability(title: str, answer: pd.DataFrame) -> Chart:
-    note = "Only fixes old enough to tell. Lines: 95% intervals."
+def fix_durability(panel: Panel, answer: pd.DataFrame) -> None:
+    total = answer.iloc[0]
+    fixes = total["fixes"] + total["too_recent"]
+    note = sample_note(fixes, "fixed incident", total["left_out"], "unnamed or undated")
+    note += " Each horizon counts those old enough to tell. Lines: 95% intervals."
     if answer["remedy"].nunique() == 2:  # The total of one remedy would repeat it.
         answer = answer[answer["remedy"] != "all"]
     remedies = answer["remedy"].unique().tolist()
-    chart, axes = row_chart(title, note, [remedy.replace("_", " ") for remedy in remedies])
-    chart.set_figheight(1.7 + 0.5 * max(len(remedies), 2))
+    axes = panel.rows(note, [remedy.replace("_", " ") for remedy in remedies], 0.5)
     for style, days in enumerate(HORIZONS):
         rows = answer[answer["within_days"] == days]
         ys = [remedies.index(remedy) + (style - 1) * 0.27 for remedy in rows["remedy"]]
@@ -79,7 +87,51 @@ def fix_durability(title: str, answer: pd.DataFrame) -> Chart:
     for row in range(1, len(remedies)):
         axes.axhline(row - 0.5, color=palette.FAINT, linewidth=0.6)
     legend_above(axes)
-    return chart
+
+
+def compare(panel: Panel, answer: pd.DataFrame) -> None:
+    shown = answer.nlargest(_MOST_COMPARED, "incidents").sort_index()
+    names = shown["repo"].fillna(UNKNOWN)
+    if per := panel.options.get("per"):
+        names += " " + shown["period"].dt.strftime("%Y" if per == "year" else "%Y-%m").fillna(
+            "undated"
+        )
+    note = sample_note(
+        answer["incidents"].sum(), "incident", answer.groupby("repo")["left_out"].max().sum()
+    )
+    note += f" The largest {len(shown)} of {len(answer):,} rows." * (len(answer) > len(shown))
+    note += " Lines: 95% intervals; an arrow has no upper end."
+    chart = panel.begin(note, 1.8 + 0.26 * max(len(shown), 2))
+    rate, share, days = chart.subplots(1, 3, sharey=True)
+    ys = pd.Series(range(len(shown)), index=shown.index)
+    rate.barh(ys, shown["incidents_per_1000_threads"].fillna(0), 0.6, color=palette.BLUE)
+    share.hlines(ys, shown["share_fixed_low"], shown["share_fixed_high"], color=palette.GREEN)
+    share.plot(shown["share_fixed"], ys, "o", color=palette.GREEN, markersize=5)
+    longest = max([1, *shown[["median_days_to_fix", "median_high"]].stack().dropna()]) * 1.3
+    medians = shown[shown["median_days_to_fix"].notna()]
+    rows, upper = ys[medians.index], medians["median_high"]
+    days.hlines(rows, medians["median_low"], upper.fillna(longest), color=palette.INK)
+    days.plot([longest] * upper.isna().sum(), rows[upper.isna()], ">", color=palette.INK, ms=4)
+    days.plot(medians["median_days_to_fix"], rows, "s", color=palette.INK, markersize=4)
+    for y in ys.drop(medians.index):
+        days.text(0, y, " not reached", va="center", size=7.5, color=palette.MUTED)
+    labels = [
+        f"{one_line(n, 24)} (n={c:,})" for n, c in zip(names, shown["incidents"], strict=True)
+    ]
+    for axes in (days, share, rate):
+        name_rows(axes, labels)
+        axes.locator_params(axis="x", nbins=3)
+    rate.set_xlabel("incidents per\n1,000 threads")
+    share.set(xlabel="share fixed", xlim=(0, 1.05), xticks=(0, 0.5, 1))
+    share.xaxis.set_major_formatter(PercentFormatter(1))
+    days.set(xlabel="median days\nto a fix", xlim=(0, longest * 1.08))
+
+
+def _summary(curve: pd.DataFrame) -> str:
+    n, median, p = curve.iloc[0][["n", "median_days", "log_rank_p"]]
+    middle = "no median" if pd.isna(median) else f"median {duration(median)}"
+    test = "" if pd.isna(p) else f", log-rank p {'< 0.001' if p < 0.001 else f'= {p:.3f}'}"
+    return f"n = {n:,}, {middle}{test}"
 
 
 def _curve(axes: Axes, name: str, curve: pd.DataFrame, style: int, band: bool) -> None:
