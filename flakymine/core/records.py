@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
 from datetime import datetime
 from typing import Literal, get_args
+
+import msgspec
 
 Action = Literal[
     "opened", "commented", "reviewed", "closed", "reopened", "merged", "committed", "reran"
@@ -24,7 +26,7 @@ Relation = Literal["closes", "closed_by", "duplicates", "duplicated_by", "revert
 LABELS: tuple[Label, ...] = get_args(Label)
 
 _JIRA_KEY = re.compile(r"[A-Z][A-Z0-9_]+-\d+")
-_NOT_ALPHANUMERIC = re.compile(r"[^0-9A-Za-z]+")
+_NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 
 
 def digest(*parts: object) -> str:
@@ -35,7 +37,8 @@ def digest(*parts: object) -> str:
 
 def text_fingerprint(text: str) -> str:
     """What is left of a text whichever archive wrapped, indented or re-encoded it."""
-    return digest(_NOT_ALPHANUMERIC.sub("", text) or "".join(text.split()))
+    kept = text.encode("ascii", "ignore").translate(None, _NOT_ALPHANUMERIC)
+    return digest(kept.decode() or "".join(text.split()))
 
 
 def canonical_repo(name: str) -> str:
@@ -81,8 +84,7 @@ class SkipChange:
     deleted: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Message:
+class Message(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """One act in a project's conversation, whatever the format it was read from."""
 
     body: str = ""
@@ -167,6 +169,13 @@ class Message:
         if self.created_at is None or self.date_precision == "estimated":
             return ""
         return f"-{int(self.created_at.timestamp())}"
+
+
+# A struct is built twenty times as fast as a dataclass. With this attribute `pandas.DataFrame` and
+# the functions of `dataclasses` still take it for one.
+Message.__dataclass_fields__ = vars(
+    make_dataclass("Message", Message.__annotations__.items(), kw_only=True)
+)["__dataclass_fields__"]
 
 
 @dataclass(frozen=True, slots=True)
