@@ -25,6 +25,9 @@ _SLASHED_METHODS = re.compile(r"(?<=[#./])(test[A-Z]\w{0,200}+)/(?=test[A-Z])")
 # TeamCity puts the suite that ran a class before the test's own name.
 _SUITE_OF_CLASSES = re.compile(r"(?<![\w.])[\w.]++(?<=Suite): (?=[\w.]{1,300}?Test\.test)")
 _GO_CLOSURE = re.compile(r"\.func\d+(?:\.\d+)*")
+# The pattern by which a command picks its tests, as in `--name=/test_drain\|test_fill/`.
+_FILTER = re.compile(r"(?:--name|-run|-n)[= ][\"']?[/^]([^\s\"']{1,600})")
+_FILTER_SIGNS = re.compile(r"\\?(?:\(\?:|[()^$])|/$")
 _STAGES = re.compile(r"\w*___(?=[a-z]+[A-Z0-9]|test_)")
 _ARGUMENTS = re.compile(r"(?:_(?:\d+|String|[Bb]oolean|int|long|TestInfo)){0,9}__\w*")
 _BUILD_SCAN = re.compile(r"/tests/:[^/]+/([\w.$]+)/(\w+)")
@@ -35,6 +38,8 @@ def clean(line: str) -> str:
     """The line without colours, leading timestamps, escapes and wiki braces."""
     if "[" in line:
         line = _COLOUR.sub("", line)
+    if "-n" in line or "-run" in line:
+        line = _FILTER.sub(_tests_in_filter, line)
     if "\\" in line:
         line = _ESCAPE.sub("", line)
     if "{" in line or "}" in line:
@@ -56,6 +61,10 @@ def clean(line: str) -> str:
         line = _URL.sub(_test_in_url, line)
     stamp = _STAMP.match(line)
     return line[stamp.end() if stamp else 0 :].strip()
+
+
+def _tests_in_filter(match: re.Match[str]) -> str:
+    return " " + _FILTER_SIGNS.sub("", match[1]).replace("\\|", "|").replace("|", ", ")
 
 
 def _test_in_url(match: re.Match[str]) -> str:

@@ -4,42 +4,48 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from flakymine.testnames import phrases, runners
+from flakymine.testnames import phrases, runners, traces
+from flakymine.testnames import vocabulary as words
 from flakymine.testnames.cleaning import clean
-from flakymine.testnames.model import Mention, Origin, TestName
+from flakymine.testnames.records import Mention, Origin, TestName
 from flakymine.testnames.spelling import MAX_SPELLING, case_in, read_spelling
 from flakymine.testnames.tokens import find_tokens
-from flakymine.testnames.traces import Trace
 
-# Every line that can name a test, or end a stack trace, holds one of these.
+MAX_LINE = 4000
+
+# Every line that can name a test, or begin or place a stack trace, holds one of these.
 _HINTS = (
     *("test", "Test", "Suite", "spec", "Spec", "IT", "should", "fuzz", "[It]", "::", "●", "›"),
-    *("reflect.Method", ".statements.", "Extension.intercept"),
-    *("✕", "[err]", " [E]", "_SUITE", ".q", ".slt", ".phpt", "run-make/"),
-    *(".py", ".rs", ".goml", ".cy", "·cy", "FAIL", "ERROR", "fail", "Fail", "lak", "ntermitt"),
-    *("` trip", "` hang", "` hung", "imed out", "imes out"),
-    *(
-        "not ok",
-        " OK ]",
-        "___",
-        "stdout -",
-        "imeout",
-        "SEGFAULT",
-        "Traceback",
-        "Exception",
-        "Error",
-    ),
+    *("_SUITE", ".q", ".slt", ".phpt", "run-make/", ".py", ".rs", ".goml", ".cy", "·cy", ".feat"),
+    *("FAIL", "ERROR", "fail", "Fail", "lak", "ntermitt", "` trip", "` hang", "` hung", "imeout"),
+    *("imed out", "imes out", "not ok", " OK ]", " [E]", "[err]", "___", "stdout -", "SEGFAULT"),
+    *("✕", "×", "✖", "Traceback", "Exception", "Error", "reflect.Method", ".statements."),
+    *("Extension.intercept", "oroutine ", " prio=", " Id=", "Thread 0x", "Current thread"),
 )
-_NEW_TRACE = re.compile(r"Traceback \(|^[\w.$]+(?:Exception|Error|Failure)\b|^\"[^\"]+\".* prio=")
 # ScalaTest and Jest name the suite or file once, above its cases.
 _HEADING = re.compile(r"[\w.]+(?:Suite|Spec|Test):|FAIL +(?P<file>\S+\.[jt]sx?)(?: \(.*\))?")
 _ROW = re.compile(r"[ \t]*(?:[*#+|-]|\d+[.)]).*")
 # Rust numbers the examples of a crate, whose path is empty.
 _NAMELESS = re.compile(r"(?:_\d*)?")
+_ONE_WORD = re.compile(r"[^\s\[({]+(?:(?<!:)(?:[\[({]| [\[({](?=.*[\])}]$)).*)?")
+_HOLDER = re.compile(r"\S*|(?![A-Z]{4,} |\W).*\.\w{1,6}")
+_OPTIONS = re.compile(r"(?: --?[a-z][\w=.-]*+)++$")
 _STRENGTH = {"guess": 0, "name": 1, "item": 2, "frame": 3, "failure": 4}
+
+
+class _Line(NamedTuple):
+    """What a line says by itself. The starts of its mentions count from its own start."""
+
+    kind: Literal["verdict", "case", "heading", "passed", "started", "other"] = "other"
+    mentions: tuple[Mention, ...] = ()
+    frame: traces.Frame | None = None
+    begins: Literal["error", "thread"] | None = None
+    package: tuple[str, ...] | None = None
 
 
 def find_tests(text: str, origin: Origin) -> list[Mention]:
@@ -48,40 +54,49 @@ def find_tests(text: str, origin: Origin) -> list[Mention]:
     Tests that a log shows passing or skipped, helpers and placeholders are left out. Logs are
     recognised in prose too, since people paste them without markup.
     """
-    scan = _Scan(origin)
+    scan = _Scan()
     for start, line in _lines(text, origin):
-        scan.read(clean(line), start)
+        scan.add(_read_line(line, origin), start)
     found = scan.finish()
-    found += (Mention(*verdict, start, "failure") for start, verdict in runners.read_blocks(text))
-    named = (m for m in found if not _NAMELESS.fullmatch(m.test.name))
-    found = sorted(named, key=lambda mention: mention.start)
-    if origin == "title" and not all(".go" in mention.spelling for mention in found):
-        # In Go a test belongs to its package, so the file beside it says nothing more.
-        found = [m for m in found if not (m.test.is_container and ".go" in m.spelling)]
-    found = _distinct(found) if origin == "log" else found
-    return [_placed(_with_row(mention, text), text) for mention in found]
+    if "\n" in text:
+        found += (Mention(*each, start, "failure") for start, each in runners.read_blocks(text))
+    found = sorted((m for m in found if not _NAMELESS.fullmatch(m.test.name)), key=_start)
+    if origin == "log":
+        found = _distinct(found)
+    return [_placed(mention, text) for mention in found]
 
 
 def parse_name(spelling: str) -> TestName | None:
-    """Read what is known to be one test's name, however it is spelled. None if it is blank."""
+    """Read what is known to be one test's name. None if it is blank.
+
+    It can be spelled as a person or a runner does, be a whole line of a log, or be `holder::case`
+    with any holder (a class, a file, a package) and any case.
+    """
     spelling = clean(spelling).strip("`")
     if not spelling or len(spelling) > MAX_SPELLING:
         return None
-    if " " not in re.split(r" ?[\[({]", spelling, maxsplit=1)[0] and spelling[0] != "[":
+    if _ONE_WORD.fullmatch(spelling):
         return read_spelling(spelling, known=True)
-    file, *steps = spelling.split("::")
-    if steps and steps[-1] and " " not in file:
-        inner = case_in(file, steps[-1])
-        return replace(inner, scope=(*inner.scope, *steps[:-1]))
+    holder, *steps = spelling.split("::")
+    if steps and steps[-1] and _HOLDER.fullmatch(holder):
+        if _ONE_WORD.fullmatch("::".join(steps)):
+            return read_spelling(spelling, known=True)
+        inner = phrases.read_describe_path(" › ".join(steps))
+        outer = read_spelling(holder, known=True)
+        return inner and replace(inner, scope=(*(outer.path if outer else ()), *inner.scope))
+    if failed := [mention for mention in find_tests(spelling, "log") if mention.failed]:
+        return failed[0].test
+    if " › " in spelling:
+        return phrases.read_describe_path(spelling)
     for mention in find_tests(spelling, "title"):
-        if len(mention.spelling) * 2 > len(spelling):
+        if len(mention.spelling) * 2 > len(_OPTIONS.sub("", spelling)):
             return mention.test
     return case_in("", spelling)
 
 
 def _lines(text: str, origin: Origin) -> Iterator[tuple[int, str]]:
     if origin == "title":
-        yield 0, " ".join(text.split())
+        yield 0, " ".join(text[:MAX_LINE].split())
         return
     ends = {}
     for hint in _HINTS:
@@ -92,7 +107,106 @@ def _lines(text: str, origin: Origin) -> Iterator[tuple[int, str]]:
                 end = len(text)
             ends[text.rfind("\n", 0, hit) + 1] = end
     for start in sorted(ends):
-        yield start, text[start : ends[start]]
+        yield start, text[start : min(ends[start], start + MAX_LINE)]
+
+
+# Bots and stack traces repeat most of their lines from one message to the next.
+@lru_cache(maxsize=4096)
+def _read_line(written: str, origin: Origin) -> _Line:
+    line = clean(written)
+    head = runners.without_level(line)
+    if frame := traces.read_frame(head):
+        return _Line(frame=frame)
+    if verdict := runners.read_failure(head):
+        kind: Literal["case", "verdict"] = "case" if head.startswith(("- ", "●")) else "verdict"
+        return _Line(kind, (Mention(*verdict, basis="failure"),), begins="error")
+    if origin == "title":
+        return _Line(mentions=_names(line, origin))
+    if package := runners.read_go_package(head):
+        return _Line(package=package)
+    outcome = runners.read_outcome(head)
+    if outcome == "passed":
+        return _Line("passed")
+    if outcome == "started":
+        return _Line("started", tuple(replace(m, basis="item") for m in _names(head, origin)))
+    if (heading := _HEADING.fullmatch(head)) and (names := _names(head, origin)):
+        return _Line("heading", (replace(names[0], basis="failure"),) if heading["file"] else names)
+    names = _names(line, origin)
+    if outcome == "failed":
+        names = tuple(replace(m, basis="failure") for m in names if m.basis != "guess")
+    return _Line(mentions=names, begins=traces.read_start(head))
+
+
+def _names(line: str, origin: Origin) -> tuple[Mention, ...]:
+    found = phrases.find_phrases(line, origin == "title")
+    if found and found[0].basis != "guess":
+        return tuple(found)
+    return tuple(find_tokens(line, origin)) or tuple(found)
+
+
+class _Scan:
+    """What has to be remembered from one line to the next."""
+
+    def __init__(self) -> None:
+        self._found: list[Mention] = []
+        self._dumped: list[Mention] = []
+        self._running: list[Mention] = []
+        self._trace = traces.Trace()
+        self._heading: tuple[str, ...] = ()
+        self._package_start = 0
+
+    def add(self, line: _Line, start: int) -> None:
+        if line.frame:
+            self._trace.add(line.frame, start)
+            return
+        if line.begins or line.package:
+            self._end_trace(is_dumped=line.begins == "thread")
+        if line.package:
+            self._place_in(line.package)
+        mentions = [replace(mention, start=start + mention.start) for mention in line.mentions]
+        if line.kind == "heading":
+            self._heading = mentions[0].test.path
+        elif line.kind == "case":
+            mentions = [_inside(self._heading, mentions[0])]
+        if line.kind == "started" or (line.kind == "heading" and not mentions[0].failed):
+            self._running = mentions
+            return
+        if line.kind in ("verdict", "case", "passed"):
+            self._running = []
+        self._found += mentions
+
+    def finish(self) -> list[Mention]:
+        """All that was found. A test that started last and never ended has hung or crashed.
+
+        A dump shows every thread, also those that earlier tests left behind. So it names a test
+        only if it holds no other and nothing else failed.
+        """
+        self._end_trace()
+        is_clear = len({mention.test for mention in self._dumped}) == 1
+        hung = self._dumped[:1] if is_clear and not any(m.failed for m in self._found) else []
+        return [*self._found, *hung, *self._running]
+
+    def _end_trace(self, *, is_dumped: bool = False) -> None:
+        if mention := self._trace.test():
+            (self._dumped if self._trace.is_dumped else self._found).append(mention)
+        self._trace = traces.Trace(is_dumped=is_dumped)
+
+    def _place_in(self, package: tuple[str, ...]) -> None:
+        """Go names the package once, below its tests."""
+        for index in range(self._package_start, len(self._found)):
+            test = (mention := self._found[index]).test
+            is_bare = all(part.endswith("Suite") or words.is_class(part) for part in test.scope)
+            if mention.basis == "failure" and words.begins_like_class(test.name) and is_bare:
+                self._found[index] = _inside(package, mention)
+        self._package_start = len(self._found)
+
+
+def _inside(scope: tuple[str, ...], mention: Mention) -> Mention:
+    return replace(mention, test=replace(mention.test, scope=(*scope, *mention.test.scope)))
+
+
+def _start(mention: Mention) -> int:
+    return mention.start
 
 
 def _distinct(mentions: list[Mention]) -> list[Mention]:
@@ -105,68 +219,12 @@ def _distinct(mentions: list[Mention]) -> list[Mention]:
     return list(first.values())
 
 
-def _with_row(mention: Mention, text: str) -> Mention:
-    if mention.basis != "item":
-        return mention
-    start = text.rfind("\n", max(0, mention.start - 2 * MAX_SPELLING), mention.start) + 1
-    row = _ROW.match(text, start, start + 2 * MAX_SPELLING)
-    return replace(mention, row=row[0].strip()) if row else mention
-
-
 def _placed(mention: Mention, text: str) -> Mention:
-    """Move a mention's start past the markup that was cleaned off its line."""
-    start = text.find(mention.spelling, mention.start, mention.start + 2 * MAX_SPELLING)
+    """Move a mention's start past the markup that was cleaned off its line, and note its row."""
+    reach = 2 * MAX_SPELLING
+    if mention.basis == "item":
+        line_start = text.rfind("\n", max(0, mention.start - reach), mention.start) + 1
+        if row := _ROW.match(text, line_start, line_start + reach):
+            mention = replace(mention, row=row[0].strip())
+    start = text.find(mention.spelling, mention.start, mention.start + reach)
     return replace(mention, start=start) if start > mention.start else mention
-
-
-class _Scan:
-    """What has to be remembered from one line to the next."""
-
-    def __init__(self, origin: Origin) -> None:
-        self._origin = origin
-        self._found: list[Mention] = []
-        self._trace = Trace()
-        self._running: list[Mention] = []
-        self._heading: tuple[str, ...] = ()
-
-    def read(self, line: str, start: int) -> None:
-        head = runners.without_level(line)
-        if self._trace.read(head, start):
-            return
-        if _NEW_TRACE.search(head):
-            self._found += self._trace.finish()
-        if verdict := runners.read_failure(head):
-            self._found += self._trace.finish()
-            self._running = []
-            test = verdict.test
-            if head.startswith(("- ", "●")):
-                test = replace(test, scope=(*self._heading, *test.scope))
-            self._found.append(Mention(test, verdict.spelling, start, "failure"))
-        elif self._origin == "title":
-            self._found += self._names(line, start)
-        elif runners.says_not_failed(head) and not runners.says_failed(head):
-            self._running = []
-        elif runners.says_started(head):
-            self._running = [replace(m, basis="item") for m in self._names(head, start)]
-        elif (heading := _HEADING.fullmatch(head)) and (names := self._names(head, start)):
-            self._heading = names[0].test.path
-            if heading["file"]:
-                self._found.append(replace(names[0], basis="failure"))
-            else:
-                self._running = names
-        elif runners.says_failed(head):
-            names = self._names(line, start)
-            self._found += (replace(m, basis="failure") for m in names if m.basis != "guess")
-        else:
-            self._found += self._names(line, start)
-
-    def finish(self) -> list[Mention]:
-        """All that was found. A test that started last and never ended has hung or crashed."""
-        return [*self._found, *self._trace.finish(), *self._running]
-
-    def _names(self, line: str, start: int) -> list[Mention]:
-        phrase = phrases.find_phrase(line, self._origin == "title")
-        if phrase and phrase.basis != "guess":
-            return [replace(phrase, start=start)]
-        tokens = [replace(m, start=start + m.start) for m in find_tokens(line, self._origin)]
-        return tokens or ([replace(phrase, start=start)] if phrase else [])

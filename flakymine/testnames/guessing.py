@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from flakymine.testnames import vocabulary as words
-from flakymine.testnames.model import Origin
+from flakymine.testnames.records import Origin
 from flakymine.testnames.spelling import MAX_SPELLING
 
 _CONTEXT = 40

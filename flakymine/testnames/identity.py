@@ -4,18 +4,29 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from flakymine.core.config import Config
 from flakymine.core.errors import FlakymineError
-from flakymine.testnames import TestName, parse_name
+from flakymine.testnames import vocabulary as words
+from flakymine.testnames.finding import parse_name
+from flakymine.testnames.records import TestName
 
 # Folders that tests move between while they stay the same tests.
 _UNTELLING = frozenset({"src", "test", "tests", "parallel", "sequential"})
+_MODULE_VERSION = re.compile(r"v\d+")
+_PLACE = re.compile(r"[a-z_][\w.-]*")
 _MAX_RENAMES = 50
+# No group's name ends in one of these: "never saves a draft" is not the case "saves a draft".
+_MID_SENTENCE = words.word_set(
+    "not never no doesn't don't can't cannot won't shouldn't should can does to and or but then"
+    " still also only when if with without for on in"
+)
 # PyTorch makes `TestOpsCUDA.test_sort_cuda_int8` and its siblings out of `TestOps.test_sort`.
 _DEVICE_CLASS = re.compile(r"(\w+?)(CPU|CUDA|XPU|MPS|META|XLA)")
 
@@ -39,6 +50,14 @@ class _Key(NamedTuple):
     is_file: bool
     scope: tuple[str, ...]
 
+    def abbreviates(self, other: _Key) -> bool:
+        """Whether this is the other's scope with parts left out, for tests of one name."""
+        if not _fits(self.scope, other.scope):
+            return False
+        # `net` and `net/http` are two of Go's packages, and neither holds the other's tests.
+        own, others = _package(self), _package(other)
+        return not (own and others) or own in (others, others[:1])
+
 
 def resolve_tests(
     scope: str, names: Iterable[TestName], config: Config
@@ -61,12 +80,21 @@ def resolve_tests(
     }
 
 
+def covers(known: TestName, failed: TestName) -> bool:
+    """Whether `known` can be the test that failed, or the class or file that holds it."""
+    fullest = _regrouped([_without_device(known), _without_device(failed)])
+    one, other = (_key(fullest[_without_device(name)]) for name in (known, failed))
+    is_same = one.name == other.name and (one.abbreviates(other) or other.abbreviates(one))
+    return is_same or contains(known, failed)
+
+
 def contains(outer: TestName, inner: TestName) -> bool:
     """Whether `outer` names a file, class or target that `inner` lies in."""
     if outer.name not in inner.scope:
         return False
     around = inner.scope[: inner.scope.index(outer.name)]
-    return _compatible(_telling(outer.scope), _telling(around))
+    one, other = _key(outer), _key(TestName(outer.name, around))
+    return one.abbreviates(other) or other.abbreviates(one)
 
 
 def match_spelling(query: str, tests: Iterable[tuple[str, Iterable[str]]]) -> list[str]:
@@ -94,15 +122,15 @@ def _match_rank(asked: TestName, query: str, test_id: str, spellings: list[str])
     *outer, name = test_id.removesuffix("::*").split("::")[1:] or [test_id]
     own = TestName(name, tuple(outer))
     known = [own, *filter(None, map(parse_name, spellings))]
-    scopes = [_telling(test.scope) for test in known if test.name == asked.name]
-    scope = _telling(asked.scope)
-    if query in spellings or any(_fits(scope, other) for other in scopes):
+    key = _key(asked)
+    namesakes = [_key(test) for test in known if test.name == asked.name]
+    if query in spellings or any(map(key.abbreviates, namesakes)):
         return 0
-    if scopes and all(_fits(other, scope) for other in scopes):
+    if namesakes and all(other.abbreviates(key) for other in namesakes):
         return 1
     if any(contains(asked, test) for test in known):
         return 2
-    return 3 if name.casefold() == needle and _fits(scope, _telling(own.scope)) else None
+    return 3 if name.casefold() == needle and key.abbreviates(_key(own)) else None
 
 
 def _telling(scope: tuple[str, ...]) -> tuple[str, ...]:
@@ -112,7 +140,46 @@ def _telling(scope: tuple[str, ...]) -> tuple[str, ...]:
 def _key(name: TestName) -> _Key:
     # Jenkins shows a phrase with an underscore for each space and sign.
     word = re.sub(r"\W", "_", name.name.rstrip(".")) if " " in name.name else name.name
-    return _Key(word, name.is_container and word.startswith("test"), _telling(name.scope))
+    # Runners print the groups round a phrase one by one, or run together.
+    scope = tuple(word for part in _telling(name.scope) for word in part.split())
+    return _Key(word, name.is_container and word.startswith("test"), scope)
+
+
+def _package(key: _Key) -> str | None:
+    """The innermost package of a name like `TestPool`, which is Go's function or Java's class."""
+    for part in reversed(key.scope) if words.begins_like_class(key.name) else ():
+        is_holder = words.is_module(part) or words.is_class(part) or part.endswith("Suite")
+        if not is_holder and not _MODULE_VERSION.fullmatch(part):
+            return part
+    return None
+
+
+def _regrouped(names: Iterable[TestName]) -> dict[TestName, TestName]:
+    """Part "Kiln cools when idle" into group and case, if another spelling shows the join."""
+    parted = {name: name for name in names}
+    sentences = [name for name in parted if " " in name.name]
+    joins: dict[str, tuple[str, ...]] = {}
+    scopes: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+    for name in sorted(parted) if sentences else ():
+        joins |= {" ".join(name.path[at:]): name.path[at:] for at in range(len(name.scope))}
+        scopes[name.name].add(name.scope)
+    for name in sentences:
+        *groups, case = joins.get(name.name) or _parted(name.name, scopes)
+        # One spelling may know only the file, and the other only the groups.
+        files = scopes[case] if groups and len(scopes[case]) == 1 else ()
+        file = next((one for one in files if all(map(_PLACE.fullmatch, one))), ())
+        outer = name.scope or tuple(part for part in file if part not in groups)
+        parted[name] = replace(name, name=case, scope=(*outer, *groups))
+    return parted
+
+
+def _parted(sentence: str, cases: Container[str]) -> tuple[str, ...]:
+    """A sentence as its groups and the longest of the cases that it ends in, else whole."""
+    parts = sentence.split(" ")
+    for at in range(1, len(parts) - 2) if not sentence[0].islower() else ():
+        if parts[at - 1].lower() not in _MID_SENTENCE and " ".join(parts[at:]) in cases:
+            return " ".join(parts[:at]), " ".join(parts[at:])
+    return (sentence,)
 
 
 def _without_device(name: TestName) -> TestName:
@@ -129,10 +196,6 @@ def _fits(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     return all(any(part in (other, other[:1]) for other in remaining) for part in short)
 
 
-def _compatible(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    return _fits(one, other) or _fits(other, one)
-
-
 class _Candidates:
     """The distinct tests found so far, indexed so that a common method name stays cheap."""
 
@@ -145,15 +208,16 @@ class _Candidates:
 
     def fitting(self, key: _Key) -> Iterator[_Key]:
         lists = (self._index.get((key.name, key.is_file, part), []) for part in (None, *key.scope))
-        return (other for other in min(lists, key=len) if _fits(key.scope, other.scope))
+        return (other for other in min(lists, key=len) if key.abbreviates(other))
 
 
 def _fullest(names: Iterable[TestName]) -> dict[TestName, TestName]:
     """Map each name to the fullest name of its test."""
-    keys = {name: _key(name) for name in names}
+    regrouped = _regrouped(names)
+    keys = {name: _key(parted) for name, parted in regrouped.items()}
     written: dict[_Key, TestName] = {}
-    for name in sorted(keys, key=lambda name: (-len(name.scope), name)):
-        written.setdefault(keys[name], name)
+    for name in sorted(keys, key=lambda name: (-len(regrouped[name].scope), name)):
+        written.setdefault(keys[name], regrouped[name])
     candidates = _Candidates()
     fullest = {}
     for key in sorted(written, key=_longest_first):
@@ -173,7 +237,8 @@ def _longest_first(key: _Key) -> tuple[int, int, bool, _Key]:
 
 def _identity(scope: str, fullest: TestName, test: str) -> Identity:
     key = _key(fullest)
-    test_id = "::".join((scope, *key.scope, fullest.name, *(["*"] if key.is_file else [])))
+    path = scope, *_telling(fullest.scope), fullest.name, *(["*"] if key.is_file else [])
+    test_id = "::".join(path)
     return Identity(test_id, test, "/".join(fullest.scope) or None)
 
 

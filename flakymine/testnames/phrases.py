@@ -1,52 +1,76 @@
-"""Tests whose names are phrases: ScalaTest, Ginkgo, Jest and Playwright, and quoted cases."""
+"""Tests whose names are phrases, as in Jest, Playwright, RSpec, Busted, ScalaTest and Ginkgo."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from flakymine.testnames import vocabulary as words
-from flakymine.testnames.model import Mention, TestName
+from flakymine.testnames.records import Mention, TestName
 from flakymine.testnames.spelling import MAX_SPELLING, case_in, read_spelling
 
-_SUITE = r"(?P<holder>(?<![\w.])(?:\w+\.)*[A-Z]\w*(?:Suite|Spec))"
-_HOLDER = r"(?P<holder>(?<![\w./-])[\w./-]*(?:[a-z]Suite|Spec|Tests?|[._](?:spec|test|cy)\.\w+))"
-_QUOTED = r"(?<!\w)[\"“'`](?P<case>[^\s\"“”`'][^\"“”`]{3,200}?)[\"”'`](?!\w)"
-_QUOTED_CASES = (
-    re.compile(rf"{_QUOTED} (?:test |case |test case )?(?:in|of|from) `?{_HOLDER}\b"),
-    re.compile(rf"{_HOLDER}`?(?:'s)?[ .:#-]{{1,3}}(?:test ?\(?)?{_QUOTED}"),
-)
-_SUITE_CASE = re.compile(
-    rf"{_SUITE}(?:\.|#|: ?| [-/>#] |::| (?=should |SPARK-))(?!scala\b|java\b)(?P<case>[^\s(].*)"
-)
-_QUOTED_TESTS = (
-    re.compile(rf"(?i:flak\w+ (?:\w+ )?(?:test|spec)|flak\w+)(?:: \w+|:)? {_QUOTED}"),
-    re.compile(rf"{_QUOTED} (?:test |spec )?is (?:\w+ )?flak"),
-    re.compile(
-        rf"\b(?:(?:it|test)\(|(?i:test|spec) (?=.{{1,200}} (?:fails|flakes|times out))){_QUOTED}"
-    ),
-)
-_ONE_WORD = re.compile(r"(?i:flak\w+) (?:test `|`(?=\w+` test\b))(?P<case>[a-z]{4,})`")
-_COMPLAINT = re.compile(
+COMPLAINT = re.compile(
     r"(?:^|[\s,-]+)(?:test |case )?(?:(?:is|are|was|seems|has been) (?:\w+ ){0,2}?"
     r"(?:flak|fail|unstable|broken)|(?:less )?flak[ey]+(?:ness| test)?\W*$"
     r"|flakiness|fail(?:s|ed|ing)?\W*$"
     r"|(?:fails|failed|failing) (?:intermittently|randomly|sometimes|occasionally|on|in)\b"
     r"|(?:intermittently|randomly|sometimes|occasionally) fail|\*\*\* FAILED).*"
 )
-_GINKGO = re.compile(r"\[It\] .+|(?:\[(?:sig-[\w-]+|k8s\.io)\] |e2e suite[.:]).*\bshould\b.*")
-# The titles that Kibana's and CockroachDB's robots give their reports.
-_REPORTED = re.compile(
-    r"(?:^Failing test: [^.]+\.(?P<holder>\S+) - |^roachtest: )(?P<case>.+?)(?: failed\b.*)?$"
+"""What a reporter adds behind a phrase that stands in no quotes."""
+LABEL = re.compile(
+    r"(?i)(?:\[[^\]]{1,30}\]:? ?|\w{1,12}: )?\[?(?:fix |skip )?"
+    r"(?:(?:flak\w+|failing|failed|unreliable|unstable|intermittent)[ -](?:\w+ )?(?:test|spec)"
+    r"|test (?:fail|flak)\w+|flak[ey]+(?=[\]:])|test(?=\]))(?:\]:?|:| -) +"
+)
+"""What leads up to the name in the title of a report, such as "[Flaky test]"."""
+QUOTED = r"(?<!\w)[\"“'`](?P<case>[^\s\"“”`'][^\"“”`]{3,200}?)[\"”'`](?!\w)"
+ERROR = re.compile(r"Failed to |[\w.]*(?:Exception|Error)\b|(?i:expected|undefined|cannot|error)\b")
+
+_SUITE = r"(?P<holder>(?<![\w.])(?:\w+\.)*[A-Z]\w*(?:Suite|Spec))"
+_FILE = r"(?<![\w./-])[\w./-]*?(?:[._-](?:spec|test|cy|e2e)\.[a-z]{2,4}|\.feature)\b"
+_HOLDER = rf"(?P<holder>{_FILE}|(?<![\w./-])[\w./-]*(?:[a-z]Suite|Spec|Tests?|_spec))"
+_HOLDER_HINTS = ("uite", "pec", "est", ".cy.", ".e2e.", ".feature")
+_QUOTED_CASES = (
+    re.compile(rf"{QUOTED} (?:test |case |test case |spec )?(?:in|of|from) `?{_HOLDER}\b"),
+    re.compile(rf"{_HOLDER}`?(?:'s)?[ .:#-]{{1,3}}(?:test ?\(?)?{QUOTED}"),
+)
+_SUITE_CASE = re.compile(
+    rf"{_SUITE}(?:\.|#|: ?| [-/>#] |::| (?=should |SPARK-))(?!scala\b|java\b)(?P<case>[^\s(].*)"
+)
+# A colon behind a line number leads to a message, except in Busted's `file @ line: case`.
+_FILE_CASE = re.compile(
+    rf"(?P<holder>{_FILE})(?:: |::| @ ?\d+: |(?::\d+){{0,2}} [-#|–] )(?P<case>\S+ .+)"
+)
+_QUOTED_TESTS = (
+    re.compile(rf"(?i:flak\w+ (?:\w+ )?(?:test|spec)|flak\w+)(?:: \w+|:)? {QUOTED}"),
+    re.compile(rf"{QUOTED} (?:test |spec )?is (?:\w+ )?flak"),
+    re.compile(rf"\b(?:it\(|test\(|(?i:test|spec) (?=.{{1,200}} (?:fails|flakes|times))){QUOTED}"),
 )
 _SHOULD = re.compile(r"[\"“`](?P<case>should [^\"“”`]{3,200})[\"”`]")
-_SHOULD_AFTER_LEAD = re.compile(r"(?i:flak\w+ (?:test|spec))\]?\W{1,3}(?P<case>should .+)")
-_ERROR = re.compile(r"Failed to |[\w.]+(?:Exception|Error):")
+_GINKGO = re.compile(r"\[It\] .+|(?:\[(?:sig-[\w-]+|k8s\.io)\] |e2e suite[.:]).*\bshould\b.*")
+
+# The titles of flake bots' reports: Kibana's two, CockroachDB's, Flutter's and Google's.
+_BOT_TITLES = tuple(
+    re.compile(pattern)
+    for pattern in (
+        r"Failing test: [^.]+\.(?P<holder>\S*[/·]\S*) - (?P<case>.+)",
+        r"Failing test: (?P<group>\w+ [^.]+?) - (?P<case>\S+ .+)",
+        r"roachtest: (?P<case>.+?)(?: failed\b.*)?",
+        r"(?P<variant>(?:Linux|Mac|Windows)\w*) (?P<case>\S+)(?: \w+)? is [\d.]+% flaky",
+        r"(?P<group>[^:]+): (?P<case>should .+) failed",
+    )
+)
+
+_MARKED = re.compile(r"`([^`]+)`|\*\*(.+?)\*\*|\"([^\"]+)\"|“([^”]+)”")
+_BULLET = re.compile(r"(?:(?:[*#+-]+|\d+[.)]) +(?:\[[ xX]\] )?)?")
+_PATH_START = re.compile(rf"\[[\w -]+\] › |{_FILE}[:\d]* [›>] ")
+_BROWSER = re.compile(r"(?:\[(?P<browser>[\w -]+)\] › |\|[\w -]+\| )?(?P<path>.*)")
+_RUN_DETAILS = re.compile(
+    r" (?:[(\[][\d.]+ ?m?s[)\]]|\d+ms$|\(retry #\d+\)|[─=-]{3,}|@[\w:-]+(?= @|$)).*"
+)
+_HOOK = re.compile(r"\"(?:before|after) (?:each|all)\" hook.*? (?:for|in) \"(.+)\"")
 _TAG = re.compile(r"\[[^\[\]]*\]")
 _PLACE_OF_FAILURE = re.compile(r"\[\w+\] (?:- |at: )\S+\.go:\d")
-_PLAYWRIGHT = re.compile(r"(?:\[(?P<browser>[\w -]+)\] › )?(?P<path>.+)")
-_DURATION = re.compile(r" (?:\([\d.]+ ?m?s\)|\(retry #\d+\)|[─=-]{3,}).*")
-_HOOK = re.compile(r"\"(?:before|after) (?:each|all)\" hook.*? (?:for|in) \"(.+)\"")
-_PATH_START = re.compile(r"\[[\w -]+\] › |(?<!\S)\S+\.[jt]sx?[:\d]* › |(?<=: )|(?<=[`\"])")
 
 
 def read_ginkgo(text: str) -> TestName | None:
@@ -54,66 +78,132 @@ def read_ginkgo(text: str) -> TestName | None:
     if _PLACE_OF_FAILURE.search(text):
         return None
     sentence = re.sub(r"^.*?(?:[Ss]uite[.:] ?|^(?=\[))", "", text, count=1)
-    name = " ".join(_COMPLAINT.sub("", _TAG.sub(" ", sentence)).strip(" `\"'").split())
+    name = " ".join(COMPLAINT.sub("", _TAG.sub(" ", sentence)).strip(" `\"'").split())
     return TestName(name) if " " in name else None
 
 
 def read_describe_path(text: str) -> TestName | None:
     """A browser, a file, `describe` blocks and a case. All but the case may be missing."""
-    match = _PLAYWRIGHT.match(_DURATION.sub("", text).replace(" > ", " › "))
-    if match is None:
-        return None
-    *outer, case = (step.strip() for step in match["path"].split(" › "))
+    text = _RUN_DETAILS.sub("", text)
+    # Where the steps are parted by the proper sign, a `>` belongs to the phrase.
+    match = _BROWSER.match(text if " › " in text else text.replace(" > ", " › "))
+    *outer, case = (step.strip() for step in match["path"].split(" › ")) if match else [""]
     file = read_spelling(outer[0]) if outer and "." in outer[0] else None
     scope = (*file.path, *outer[1:]) if file else tuple(outer)
-    return TestName(_HOOK.sub(r"\1", case), scope, variant=match["browser"] or "")
+    browser = match["browser"] if match else None
+    return TestName(_HOOK.sub(r"\1", case), scope, variant=browser or "") if case else None
 
 
-def find_phrase(line: str, is_title: bool) -> Mention | None:
-    """The test that a short line names with a phrase."""
+def read_sentence(holder: str, sentence: str) -> TestName:
+    """A case that is printed in one sentence with its groups. Only "should" shows the join."""
+    test = case_in(holder, _HOOK.sub(r"\1", sentence))
+    groups, should, case = test.name.partition(" should ")
+    if not should or groups.startswith("should"):
+        return test
+    return TestName(f"should {case}", (*test.scope, groups))
+
+
+def find_phrases(line: str, is_title: bool) -> list[Mention]:
+    """The tests that a short line names with a phrase."""
     if len(line) > MAX_SPELLING:
+        return []
+    if is_title and (reported := _in_bot_title(line)):
+        return [reported]
+    if found := list(_paths(line, is_title)):
+        return found
+    if ("[It]" in line or "should" in line) and (ginkgo := _GINKGO.search(line)):
+        test = read_ginkgo(ginkgo[0])
+        return [Mention(test, ginkgo[0])] if test else []
+    is_quoting = '"' in line or "`" in line or "'" in line or "“" in line
+    if is_title and (label := LABEL.match(line)) and line.startswith("should ", label.end()):
+        return [Mention(case_in("", line[label.end() :]), line[label.end() :], basis="guess")]
+    mention = (
+        (_quoted_case(line) if is_quoting else None)
+        or (_suite_case(line, is_title) if "Suite" in line or "Spec" in line else None)
+        or (_quoted_alone(line, is_title) if is_quoting else None)
+    )
+    return [mention] if mention else []
+
+
+def _in_bot_title(title: str) -> Mention | None:
+    for pattern in _BOT_TITLES:
+        if match := pattern.fullmatch(title):
+            fields = match.groupdict()
+            test = read_sentence(fields.get("holder", ""), match["case"])
+            scope = (match["group"], *test.scope) if "group" in fields else test.scope
+            return Mention(TestName(test.name, scope, variant=fields.get("variant", "")), title)
+    return None
+
+
+def _paths(line: str, is_title: bool) -> Iterator[Mention]:
+    """Cases behind their file or their groups: in quotes, code or bold type, or as a whole line."""
+    if " › " not in line and " > " not in line and not _names_file(line):
+        return
+    marked = [match[match.lastindex or 0] for match in _MARKED.finditer(line)]
+    # Quotes in the last step of a path are part of the case.
+    if " › " not in _MARKED.sub("", line):
+        yield from (Mention(test, text) for text in marked if (test := _read_path(text)))
+        if any(map(_read_path, marked)):
+            return
+    lead = (LABEL.match(line) if is_title else None) or _BULLET.match(line)
+    text = line[lead.end() if lead else 0 :]
+    if start := _PATH_START.search(text):
+        text = text[start.start() :]
+    elif " › " in text:
+        text = text[text.rfind(": ", 0, text.index(" › ")) + 1 :].strip()
+    elif not (lead and lead[0]) and " should " not in text:
+        return  # As in the commit subject "kiln.spec.ts: wait for the door".
+    text = COMPLAINT.sub("", text.partition("`")[0]).strip(" *")
+    if test := _read_path(text):
+        yield Mention(test, text)
+
+
+def _names_file(line: str) -> bool:
+    return any(map(line.__contains__, ("spec.", "test.", ".cy.", ".e2e.", ".feature")))
+
+
+def _read_path(text: str) -> TestName | None:
+    if " › " in text:
+        return read_describe_path(text)
+    if " > " in text:
+        case = text.rpartition(" > ")[2]
+        is_sentence = case.startswith("should ") and not words.is_class(text.partition(" > ")[0])
+        if is_sentence or _PATH_START.match(text):
+            return read_describe_path(text)
+    match = _FILE_CASE.fullmatch(text)
+    if match is None or ERROR.match(match["case"]) or match["holder"].endswith((".go", ".py")):
         return None
-    if " › " in line:
-        head = line[: line.index(" › ") + 3]
-        starts = [match.start() for match in _PATH_START.finditer(head)]
-        spelling = _COMPLAINT.sub("", re.split("`", line[max(starts, default=0) :])[0]).strip('" ')
-        return _mention(read_describe_path(spelling), spelling)
-    if is_title and (reported := _REPORTED.search(line)):
-        return _mention(case_in(reported["holder"] or "", reported["case"]), reported["case"])
-    if ginkgo := _GINKGO.search(line):
-        return _mention(read_ginkgo(ginkgo[0]), ginkgo[0])
-    if is_title and (should := _SHOULD_AFTER_LEAD.search(line)) and not _SHOULD.search(line):
-        return Mention(case_in("", should["case"]), should["case"], basis="guess")
-    if "Suite" in line or "Spec" in line or re.search("[\"“'`]", line):
-        return _suite_case(line, is_title)
+    return read_sentence(match["holder"], match["case"])
+
+
+def _quoted_case(line: str) -> Mention | None:
+    """A phrase in quotes beside its suite or file."""
+    for pattern in _QUOTED_CASES if any(map(line.__contains__, _HOLDER_HINTS)) else ():
+        match = pattern.search(line)
+        is_phrase = match and " " in match["case"] and not ERROR.match(match["case"])
+        if match and is_phrase and read_spelling(match["holder"]):
+            return Mention(case_in(match["holder"], match["case"]), match[0])
     return None
 
 
 def _suite_case(line: str, is_title: bool) -> Mention | None:
-    for pattern in _QUOTED_CASES:
-        if (
-            (match := pattern.search(line))
-            and " " in match["case"]
-            and not _ERROR.match(match["case"])
-            and read_spelling(match["holder"])
-        ):
-            return _mention(case_in(match["holder"], match["case"]), match[0])
+    """ScalaTest's `KilnSuite.cools when idle`."""
     match = _SUITE_CASE.search(line)
-    if match and (is_title or match.start() == 0) and read_spelling(match["holder"]):
-        is_quoted = line.endswith('"', 0, match.start()) and '"' in match["case"]
-        case = match["case"].partition('"')[0] if is_quoted else _COMPLAINT.sub("", match["case"])
-        case = case.strip(" .`\"'")
-        first = case.partition(" ")[0]
-        is_method = words.is_function(first.rpartition(".")[2])
-        if " " in case and not (is_method or _ERROR.match(case)):
-            return _mention(case_in(match["holder"], case), f"{match['holder']}.{case}")
-    if is_title and (match := _ONE_WORD.search(line)) and not words.is_generic(match["case"]):
-        return Mention(case_in("", match["case"]), match["case"], basis="guess")
+    if not (match and (is_title or match.start() == 0) and read_spelling(match["holder"])):
+        return None
+    is_quoted = line.endswith('"', 0, match.start()) and '"' in match["case"]
+    case = match["case"].partition('"')[0] if is_quoted else COMPLAINT.sub("", match["case"])
+    case = case.strip(" .`\"'")
+    first = case.partition(" ")[0].rpartition(".")[2].rstrip(",:;")
+    is_method = words.is_function(first) or words.begins_like_class(first)
+    if " " not in case or is_method or ERROR.match(case):
+        return None
+    return Mention(case_in(match["holder"], case), f"{match['holder']}.{case}")
+
+
+def _quoted_alone(line: str, is_title: bool) -> Mention | None:
+    """A phrase in quotes that only the words around it make a test."""
     for pattern in (*_QUOTED_TESTS, _SHOULD) if is_title else (_SHOULD,):
         if (match := pattern.search(line)) and " " in match["case"]:
             return Mention(case_in("", match["case"]), match["case"], basis="guess")
     return None
-
-
-def _mention(test: TestName | None, spelling: str) -> Mention | None:
-    return Mention(test, spelling) if test and test.name else None

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from flakymine.testnames import vocabulary as words
-from flakymine.testnames.model import Basis, Mention, TestName
+from flakymine.testnames.records import Basis, Mention, TestName
 
 _MAX_GAP = 30
 

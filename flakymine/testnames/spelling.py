@@ -8,24 +8,25 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from flakymine.testnames import vocabulary as words
-from flakymine.testnames.model import TestName
+from flakymine.testnames.records import TestName
 
 MAX_SPELLING = 500
 
 _FILE = re.compile(
     r"(?P<path>[^:#]*?|[A-Za-z]:[^:#]*?)(?P<marker>[.·](?:test|spec|cy|e2e))?"
     r"[.·](?P<extension>py|[cm]?[jt]sx?|rb|rs|go|goml|java|scala|kt|groovy|cs|cc|cpp|cxx|c|cu|php"
-    r"|exs|swift|dart|clj|sh|R|pl|t|lua|feature|x?html|q|ll|mlir|phpt|slt|tcl|sql)"
+    r"|exs|swift|dart|clj|jl|sh|cmd|R|pl|t|lua|feature|x?html|q|ll|mlir|phpt|slt|tcl|sql)"
     r"(?P<rest>[:#].*|[./]test.*)?"
 )
 _SEPARATOR = re.compile(r"[:#./$]+")
 _LINE_NUMBER = re.compile(r"(?:[:#]+L?\d+(?:-L?\d+)?)+$")
 _PARAMETERS = re.compile(r"[\[({]")
-_ABSOLUTE = re.compile(r"[/~]|[A-Za-z]:/")
+# Lua cuts the start off a long path.
+_ABSOLUTE = re.compile(r"[/~]|[A-Za-z]:/|\.\.\.")
 _SOURCE_ROOTS = frozenset({"java", "scala", "kotlin", "groovy"})
 _CHECKOUT_ROOTS = frozenset({"site-packages", "dist-packages"})
 _NODE_SUITES = frozenset({"parallel", "sequential", "pummel", "internet", "es-module"})
-_SCRIPT_EXTENSIONS = re.compile(r"py|m?js|rs|goml|sh|t|feature|q|ll|mlir|phpt|slt|tcl|sql")
+_SCRIPT_EXTENSIONS = re.compile(r"py|m?js|rs|goml|sh|cmd|t|feature|q|ll|mlir|phpt|slt|tcl|sql")
 _HELPER_FOLDERS = re.compile(
     r"(?:test_)?(?:framework|utils?|helpers?|support|common|lib)|auxiliary|fixtures|_internal"
     r"|node_modules|site-packages|dist-packages|tools"
@@ -34,6 +35,10 @@ _HELPER_FILES = frozenset({"conftest", "__init__", "__main__", "mod", "index", "
 # All of Elasticsearch's YAML tests are one method, so there the parameter is the name.
 _GENERATED_CASE = re.compile(r"\{(?:yaml=|p0=)?([^{}]+)\}$")
 _BAZEL_LABEL = re.compile(r"(?:(?P<platform>\w+):)?//(?P<package>[\w/.-]*):(?P<target>[\w.-]+)")
+_IN_GO_PACKAGE = re.compile(
+    r"(?P<package>[\w.-]+/[\w./-]*?[a-z0-9])(?:::|\.)"
+    r"(?P<test>(?P<function>(?:Test|Fuzz|Example|Benchmark)\w*)(?:/.*)?)"
+)
 _NODE_TEST = re.compile(r"test-[\w.]+(?:-[\w.]+)+")
 
 
@@ -45,12 +50,18 @@ def read_spelling(spelling: str, known: bool = False) -> TestName | None:
     """
     if len(spelling) > MAX_SPELLING:
         return None
+    if known and (go := _IN_GO_PACKAGE.fullmatch(spelling)) and not _FILE.fullmatch(go["package"]):
+        test = read_spelling(go["test"], known=True) if go["test"].startswith("Test") else None
+        test = test or TestName(go["function"], variant=go["test"].partition("/")[2])
+        return replace(test, scope=(*filter(None, go["package"].split("/")), *test.scope))
     bare, variant = _split_parameters(spelling)
     bare = _LINE_NUMBER.sub("", bare.replace("\\", "/"))
     file = _FILE.fullmatch(bare)
     test = _read_file(file, known) if file else _read_parts(bare, known)
     if test is None or (not known and all(map(words.is_scaffolding, test.path[-2:]))):
         return None
+    if test.scope[-1:] == ("testing",) and not known:
+        return None  # Go's runner.
     if test.name == "test" and (case := _GENERATED_CASE.search(spelling)):
         return TestName(case[1], test.scope)
     return replace(
@@ -112,7 +123,7 @@ def _read_file(file: re.Match[str], known: bool) -> TestName | None:
     members = [part for part in _SEPARATOR.split(file["rest"] or "") if part and not part.isdigit()]
     if members and (known or "::" in file["rest"] or _is_member(members[-1])):
         return _member((*folders, base, *members[:-1]), members[-1])
-    is_helper = words.is_scaffolding(base) if file["marker"] else words.is_generic(base)
+    is_helper = not file["marker"] and words.is_generic(base)
     if (base in _HELPER_FILES and not file["marker"]) or (is_helper and not known):
         return None
     if _is_script(folders, base, file["extension"]) and not file["marker"]:
@@ -144,6 +155,7 @@ def _is_script(folders: list[str], base: str, extension: str) -> bool:
         or (extension == "py" and words.is_script(base))
         or (extension.endswith("js") and base.startswith("test-"))
         or any(words.is_test_folder(folder) for folder in folders)
+        or (extension in ("sh", "cmd") and folders[-1:] == [base])
         or (extension == "rs" and bool(folders) and folders[0] in ("ui", "run-pass", "run-make"))
     )
 
@@ -244,6 +256,8 @@ def _read_dotted(text: str, known: bool) -> TestName | None:
         return TestName(body[2], (body[1],))
     if len(parts) > 2 and "::" in text and words.is_class(last) and words.is_function(parts[0]):
         return TestName(parts[0], tuple(parts[1:]))
+    if last == "WorkItemExecution":  # Helix's wrapper round a run that crashed.
+        return _read_dotted(".".join(outer), known=False)
     if outer and _holds(outer, last, text):
         return _member(scope, last)
     is_ordinary = words.is_scaffolding(last) if len(outer) > 1 else words.is_generic(last)
@@ -267,6 +281,8 @@ def _holds(outer: list[str], last: str, text: str) -> bool:
         return False
     if "Tests" in outer[1:-1] and last[0].isupper() and not words.is_class(last):
         return True  # In .NET the assembly is called `Tests`, and the class need not be.
+    if holder.endswith("Suite") and words.begins_like_class(last):
+        return True  # Go's suites need not be exported.
     if holder.endswith("_SUITE"):
         return last != "erl"
     if words.is_module(holder) and holder != "tests":

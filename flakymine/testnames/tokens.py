@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from flakymine.testnames import guessing
 from flakymine.testnames import vocabulary as words
-from flakymine.testnames.model import Basis, Mention, Origin, TestName
+from flakymine.testnames.records import Basis, Mention, Origin, TestName
 from flakymine.testnames.spelling import MAX_SPELLING, read_spelling
 
 _SQUARE = r"\[(?:[^\[\]]{0,200}+(?:\[[^\[\]]{0,80}+\])?){1,4}+\]"
@@ -32,6 +32,8 @@ _ITEM = re.compile(
 # `rpc-test` may be a target, but so is `sub-test` a word.
 _HYPHENATED = re.compile(r"[a-z0-9]+-test")
 
+_PICKS_TESTS = re.compile(r"(?i)(?:test|spec|case|class|method|filter|run|[-. ]name|\Wk)\w{0,5}=$")
+
 _MAX_GAP = 6
 _JOINER = re.compile(r"`?(?: ?[>/#] ?|\. | ?:: ?|:? | - | ?\| ?)`?")
 _CLASS_FOLLOWS = re.compile(
@@ -46,6 +48,8 @@ _NOT_A_PACKAGE = frozenset({"fix", "bug", "chore", "flake", "flaking", "qa", "wi
 
 def find_tokens(line: str, origin: Origin) -> Iterator[Mention]:
     """The tests on a cleaned line, with a class joined to the method beside it."""
+    if origin == "log" and not _HINT.search(line):
+        return
     held: Mention | None = None
     end = position = 0
     while token := _TOKEN.search(line, position if held else _past_plain_words(line, position)):
@@ -91,6 +95,8 @@ def _read(line: str, start: int, spelling: str, origin: Origin) -> Mention | Non
     end = start + len(spelling)
     if line.startswith(("=", " = ", "{"), end) or line.endswith(("--", "$", "@"), 0, start):
         return None
+    if line.endswith("=", 0, start) and not _PICKS_TESTS.search(line, max(0, start - 40), start):
+        return None  # The value of some other setting.
     if spelling.startswith("D") and line.endswith("-", 0, start):
         return None  # A property of the JVM, such as `-DskipTests`.
     test = read_spelling(spelling) if _HINT.search(spelling) else None
@@ -154,9 +160,10 @@ def _with_class(line: str, start: int, spelling: str, test: TestName | None) -> 
     is_method = guessing.is_identifier(method) and method[0].islower()
     if test is None and not (is_method and guessing.is_introduced(line, start)):
         return None
-    if test and not words.is_function(test.name):
-        return None
     written = follows["holder"].rstrip("./")
+    is_go = written.endswith(("_test", "_test.go")) and words.begins_like_class(method)
+    if test and not (words.is_function(test.name) or is_go):
+        return None
     holder = read_spelling(written)
     if holder is None or not _may_hold(holder):
         return None

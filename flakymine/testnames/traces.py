@@ -3,131 +3,169 @@
 from __future__ import annotations
 
 import re
-
-from msgspec.structs import replace
+from typing import Literal, NamedTuple
 
 from flakymine.testnames import vocabulary as words
-from flakymine.testnames.model import Mention, TestName
+from flakymine.testnames.records import Mention, TestName
 from flakymine.testnames.spelling import read_spelling
 
 _JVM = re.compile(
-    r"(?:at )?(?:[\w.@-]*+/++){0,2}(?P<holder>[\w.$]+)(?:/\w++)?\.(?P<member>[\w$<>]++) ?"
+    r"(?:(?:-> )?at )?(?:[\w.@-]*+/++){0,2}(?P<holder>[\w.$]+)(?:/\w++)?\.(?P<member>[\w$<>]++) ?"
     r"\((?:\w+\.(?:java|scala|kt|groovy)\b|Native|Unknown)"
 )
 _DOTNET = re.compile(r"at (?P<holder>[\w.+]+)\.<?(?P<member>\w+)(?:>\w+\.MoveNext)?\(")
 _PYTHON = re.compile(
-    r"(?P<file>(?<![^\s\"])[^\s\"]+\.py)\"?(?:, line |:)\d+[,:] in (?P<member>[\w<>]+)"
+    r"(?P<file>(?<![^\s\"])[^\s\"]+\.py)\"?(?:, line |:)\d+[,:]? in (?P<member>[\w<>]+)"
 )
-_OTHER = re.compile(r"at \S+ \(\S+:\d+|at \S+:\d+|#\d+ +0x|@ +0x|\S+\.go:\d+ \+0x|\.\.\. \d+ more")
+_GO = re.compile(
+    r"(?:created by )?(?P<package>(?:[\w.-]++/)*+[a-z][\w-]*+)\.(?:\(\*?(?P<suite>\w+)\)\.)?"
+    r"(?P<member>\w++)[\w.]*+(?:\((?:0x|\{|\.\.\.|\)$)|$| in goroutine)"
+)
+_RUBY = re.compile(
+    r"(?:from |# )?(?P<file>\S+\.rb):\d+:in [`'](?:block .*?in )?(?P<member>[\w:#]*)"
+)
+_OTHER = re.compile(
+    r"at \S+ \(\S+:\d+|at \S+:\d+|#\d+ +0x|@ +0x|\S+\.go:\d+(?: \+0x|$)|\.\.\. \d+ more"
+)
 _FRAMEWORK = re.compile(
     r"(?:org\.(?:junit|testng|scalatest|gradle|mockito|spockframework|apache\.maven\.surefire)"
-    r"|junit|sbt|javax?|jdk|sun|scala|com\.carrotsearch|Xunit|NUnit)\."
+    r"|junit|sbt|javax?|jdk|sun|scala|com\.(?:sun|carrotsearch)|Xunit|NUnit)\."
 )
 _FIXTURE = re.compile(r"(?i:set_?up|tear_?down|before|after)|(?:null|new|static)$")
 _HELPER = re.compile(
-    r"(?:run|call|start|stop|execute)$|(?:assert|check|verify|wait|await|do|run|prepare)[A-Z]"
+    r"(?:run|call|start|stop|execute|shutdown)$"
+    r"|(?:assert|check|verify|wait|await|do|run|prepare)[A-Z]"
 )
 _RUNNER = re.compile(
     r"(?P<fixture>\.Run(?:Befores|Afters)\.|\.intercept(?:Before|After|Lifecycle)"
     r"|\.invokeConfiguration)"
     r"|(?P<test>\.InvokeMethod\.|\.interceptTest|\.invokeTestMethod)|(?P<either>\.reflect\.)"
+    r"|(?P<parked>^testing\.T\.Parallel)"
 )
 _BASE_CLASS = re.compile(r"Abstract|Base(?:Test|IT|$)|FunSuite|TestCase$|TestRule|TestUtil")
+
+_ERROR = re.compile(
+    r"Traceback \(|[\w.$]+(?:Exception|Error|Failure)\b|goroutine \d+ \[running|Current thread "
+    r"|(?:Previous )?(?:[Rr]ead|[Ww]rite) at 0x|Goroutine \d+ "
+)
+_THREAD = re.compile(r"\"[^\"]+\".* (?:prio|[Ii]d)=|goroutine \d+ .*\[|Thread (?:0x|\d+ \()")
 
 # How well a frame names the test. A better frame beats an outer one.
 _POSSIBLE, _LIKELY, _SURE = 1, 2, 3
 
 
-def _is_fixture(member: str) -> bool:
-    return not member.isidentifier() or words.is_hook(member) or bool(_FIXTURE.match(member))
+class Frame(NamedTuple):
+    """One line of a trace. Most name no test, but may tell how the frames before were called."""
+
+    test: TestName | None = None
+    spelling: str = ""
+    rank: int = 0
+    is_outermost_first: bool = False
+    caller: str | None = None
+    """How the framework's frame runs what it calls: a group of `_RUNNER`."""
+
+
+def read_start(line: str) -> Literal["error", "thread"] | None:
+    """Whether a line begins the trace of an error, or that of one of the threads in a dump."""
+    return "error" if _ERROR.match(line) else "thread" if _THREAD.match(line) else None
+
+
+def read_frame(line: str) -> Frame | None:
+    """The frame that a line is, if it is one."""
+    if ".py" in line and (frame := _PYTHON.search(line)):
+        return _python(frame["file"], frame["member"])
+    if "(" in line and (frame := _JVM.match(line) or _DOTNET.match(line)):
+        return _jvm(frame["holder"], frame["member"])
+    if line.endswith(")") or line.startswith("created by "):
+        if frame := _GO.match(line):
+            return _go(frame["package"], frame["suite"], frame["member"])
+    elif ".rb:" in line and (frame := _RUBY.match(line)):
+        return _ruby(frame["file"], frame["member"].rpartition("#")[2])
+    return Frame() if _OTHER.match(line) else None
 
 
 class Trace:
     """The frames of one stack trace, as they are read."""
 
-    def __init__(self) -> None:
-        self._best: Mention | None = None
-        self._rank = 0
-        self._is_helper = False
-        """The best frame is only likely, and its name or its callers speak against it."""
-        self._is_placed = False
+    def __init__(self, *, is_dumped: bool = False) -> None:
+        self.is_dumped = is_dumped
+        """It shows where a thread stood, and not where anything failed."""
+        self._best, self._start = Frame(), 0
+        self._caller: str | None = None
 
-    def read(self, line: str, start: int) -> bool:
-        """Take the line if it is a frame."""
-        if ".py" in line and (frame := _PYTHON.search(line)):
-            self._python(frame["file"], frame["member"], start)
-        elif "(" in line and (frame := _JVM.match(line) or _DOTNET.match(line)):
-            self._jvm(frame["holder"], frame["member"], start)
-        else:
-            return _OTHER.match(line) is not None
-        return True
+    def add(self, frame: Frame, start: int) -> None:
+        if frame.test and frame.rank >= self._best.rank + frame.is_outermost_first:
+            self._best, self._start = frame, start
+            self._caller = self._caller if self._caller == "parked" else None
+        elif frame.caller and self._caller in (None, "either"):
+            self._caller = frame.caller
 
-    def finish(self) -> list[Mention]:
-        """The test of the trace, if it had one; then a new trace begins."""
-        best, is_helper = self._best, self._is_helper
-        self._best, self._rank, self._is_helper = None, 0, False
-        if best and is_helper:
-            *package, name = best.test.scope
-            holder = TestName(name, tuple(package), is_container=True)
-            best = replace(best, test=holder, spelling=best.spelling.rpartition(".")[0])
-        return [best] if best else []
+    def test(self) -> Mention | None:
+        """The test that the trace runs through. A helper or a fixture stands for its class."""
+        test, spelling, rank, is_outermost_first, _ = self._best
+        if test is None or self._caller == "parked":
+            return None
+        is_helper = self._caller == "fixture" or (not self._caller and _HELPER.match(test.name))
+        if is_helper and rank == _LIKELY and not is_outermost_first:
+            test = TestName(test.scope[-1], test.scope[:-1], is_container=True)
+            spelling = spelling.rpartition(".")[0]
+        return Mention(test, spelling, self._start, "frame")
 
-    def _python(self, file: str, member: str, start: int) -> None:
-        holder = read_spelling(file)
-        if holder is None:
-            if member == "run_test" and "test_framework" not in file and "common" not in file:
-                holder = read_spelling(file, known=True)
-                if holder and not words.is_generic(holder.name):
-                    self._offer(replace(holder, is_container=False), file, start, _SURE)
-            return
-        is_case = words.is_function(member) or member.endswith("_test")
-        if not holder.is_container:
-            rank = _SURE if member == "run_test" else _POSSIBLE
-            test = holder
-        elif is_case and not words.is_scaffolding(member) and not words.is_hook(member):
-            rank, test, file = _LIKELY, TestName(member, holder.path), f"{file}::{member}"
-        else:
-            return
-        # Python prints the outermost frame first.
-        if rank > self._rank:
-            self._offer(test, file, start, rank)
 
-    def _jvm(self, holder: str, member: str, start: int) -> None:
-        outer, _, inner = holder.replace("+", "$").partition("$")
-        *package, name = outer.split(".")
-        if self._rank == _LIKELY and not self._is_placed:
-            self._note_caller(f"{holder}.{member}")
-        if _FRAMEWORK.match(holder) or not words.is_class(name) or words.is_generic(name):
-            return
-        member = member.removeprefix("lambda$").partition("$")[0]
-        # A ScalaTest case is no method, so whatever a suite's frames name is a helper.
-        is_suite = name.endswith("Suite")
-        if words.is_function(member) and not words.is_scaffolding(member) and not is_suite:
-            rank = _SURE
-        elif _BASE_CLASS.search(name):
-            return
-        elif is_suite:
-            self._offer(TestName(name, tuple(package), is_container=True), outer, start, _SURE)
-            return
-        elif inner or _is_fixture(member):
-            rank = _POSSIBLE
-        else:
-            rank = _LIKELY
-        if rank < self._rank:
-            return
-        if rank == _POSSIBLE:
-            self._offer(TestName(name, tuple(package), is_container=True), outer, start, rank)
-        else:
-            self._offer(TestName(member, (*package, name)), f"{outer}.{member}", start, rank)
-            self._is_helper = rank == _LIKELY and _HELPER.match(member) is not None
-            self._is_placed = False
+def _python(file: str, member: str) -> Frame:
+    holder = read_spelling(file)
+    if holder is None and member == "run_test" and not ("framework" in file or "common" in file):
+        script = read_spelling(file, known=True)
+        if script and not words.is_generic(script.name):
+            holder = TestName(script.name, script.scope)
+    if holder is None:
+        return Frame()
+    if not holder.is_container:
+        return Frame(holder, file, _SURE if member == "run_test" else _POSSIBLE, True)
+    is_case = words.is_function(member) or member.endswith("_test")
+    if is_case and not words.is_scaffolding(member) and not words.is_hook(member):
+        return Frame(TestName(member, holder.path), f"{file}::{member}", _LIKELY, True)
+    return Frame()
 
-    def _note_caller(self, frame: str) -> None:
-        """The framework's frames tell whether it ran the method as a test or as a fixture."""
-        if runner := _RUNNER.search(frame):
-            self._is_helper = runner.lastgroup == "fixture"
-            self._is_placed = runner.lastgroup != "either"
 
-    def _offer(self, test: TestName, spelling: str, start: int, rank: int) -> None:
-        self._best, self._rank = Mention(test, spelling, start, "frame"), rank
-        self._is_helper, self._is_placed = False, True
+def _jvm(holder: str, member: str) -> Frame:
+    outer, _, inner = holder.replace("+", "$").partition("$")
+    *package, name = outer.split(".")
+    if _FRAMEWORK.match(holder) or not words.is_class(name) or words.is_generic(name):
+        return _of_runner(f"{holder}.{member}")
+    member = member.removeprefix("lambda$").partition("$")[0]
+    whole_class = TestName(name, tuple(package), is_container=True)
+    method = TestName(member, (*package, name))
+    # A ScalaTest case is no method, so whatever a suite's frames name is a helper.
+    is_suite = name.endswith("Suite")
+    if words.is_function(member) and not words.is_scaffolding(member) and not is_suite:
+        return Frame(method, f"{outer}.{member}", _SURE)
+    if _BASE_CLASS.search(name):
+        return Frame()
+    if is_suite:
+        return Frame(whole_class, outer, _SURE)
+    if inner or not member.isidentifier() or words.is_hook(member) or _FIXTURE.match(member):
+        return Frame(whole_class, outer, _POSSIBLE)
+    return Frame(method, f"{outer}.{member}", _LIKELY)
+
+
+def _go(package: str, suite: str | None, member: str) -> Frame:
+    if package == "testing":
+        return _of_runner(f"testing.{suite}.{member}")
+    if not words.begins_like_class(member) or words.is_generic(member):
+        return Frame()
+    scope = (*package.removesuffix("_test").split("/"), *([suite] if suite else []))
+    # A suite's method is the test, and not the function that starts the suite.
+    return Frame(TestName(member, scope), member, _SURE + bool(suite))
+
+
+def _ruby(file: str, member: str) -> Frame:
+    holder = read_spelling(file)
+    if holder and holder.is_container and words.is_function(member):
+        return Frame(TestName(member, holder.path), f"{file}::{member}", _SURE)
+    return Frame(holder, file, _POSSIBLE) if holder and holder.is_container else Frame()
+
+
+def _of_runner(frame: str) -> Frame:
+    runner = _RUNNER.search(frame)
+    return Frame(caller=runner.lastgroup if runner else None)

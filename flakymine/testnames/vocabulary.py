@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 _FUNCTION = re.compile(r"test(?:_+[^\W_]|[A-Z0-9])\w*|should(?:_\w+_|[A-Z]\w*[a-z][A-Z])\w+")
 _CLASS_BY_SUFFIX = re.compile(
     r"[A-Z]\w*(?:Tests?|TestCase|TestBase|Suite|Spec|ITCase|(?<=[a-z0-9])IT)"
-    r"(?:[0-9_]\w*|CPU|CUDA|XPU|MPS)?|[A-Z]\w*[a-z]\w*(?:IT|[a-z]Test(?:With|On|For)[A-Z]\w*)"
+    r"(?:[0-9_]\w*|CPU|CUDA|XPU|MPS)?|[A-Z]\w*[a-z]Test(?:With|On|For)[A-Z]\w*"
+    # An abbreviation may stand before `IT`, but `OrcJIT` and `MaxLIMIT` only end so.
+    r"|[A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*?[A-Z]{2}(?<!LIM|OMM|UBM|AUD|SPL|.IN|.WA|.EX|.UN|.ED|..J)IT"
 )
 _CLASS_BY_PREFIX = re.compile(
     r"(?:IT?|Integration)?Test_?[A-Z0-9]\w+|Test_[a-z]\w+|IT[A-Z][a-z]\w+"
@@ -23,9 +26,9 @@ _TARGET = re.compile(r"(?![a-z0-9]+-tests$)[a-z][\w-]*[_-](?:unit|d|i)?tests?")
 _SCRIPT = re.compile(r"(?:feature|interface|mempool|mining|p2p|rpc|tool|wallet)_[a-z0-9_]+")
 _WORD_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\x00-\x7f]+")
 
-_TEST_WORDS = _words("test tests testing spec suite it case cases unittest")
+_TEST_WORDS = word_set("test tests testing spec suite it case cases unittest")
 # A name made of these alone is a framework's, a helper's, a kind of test or a template's blank.
-_SCAFFOLDING = _words(
+_SCAFFOLDING = word_set(
     """
     util utils utility utilities helper helpers framework runner harness base common support lib
     wrapper decorator fn func function method class module name body impl internal abstract
@@ -33,27 +36,27 @@ _SCAFFOLDING = _words(
     ng j junit py pytest nose scala fun any flat word funsuite boost google g d dunit gradle maven
     unit integration functional regression smoke acceptance end to e flaky flakey failing ci re pre
     post non my your some the a this foo bar baz xxx xyz x example skip disable disabled bitcoin qt
-    small medium large containers
+    small medium large containers cross sub self
     """
 )
 # `test_dir` and `TestResult` are mostly variables and types, but `ConfigTest` is a test.
-_EVERYDAY = _SCAFFOLDING | _words(
+_EVERYDAY = _SCAFFOLDING | word_set(
     """
     file files dir directory folder path names id ids data result results report reports output
     outputs log logs env environment context ctx config conf args arg params param options info list
     fixture fixtures main run runs running execute executor invoke invocation engine task plan rule
     watcher listener descriptor statement template factory instance failure failures failed fail
     exception error aborted timed out node shell sample new only enable enabled no mvn java python
-    js api wrap wrapped load stress compile performance perf doc self
+    js api wrap wrapped load stress compile performance perf doc resources
     timeout timeouts ignore pattern patterns regex cpp c go
     """
 )
-_HOOKS = _words(
+_HOOKS = word_set(
     """
     setup teardown setupclass teardownclass setupmodule teardownmodule setupsuite teardownsuite
     setupbeforeclass teardownafterclass before after beforeall afterall beforeeach aftereach
     beforeclass afterclass beforemethod aftermethod beforetest aftertest classmethod init clinit
-    initializationerror executionerror testbody runtest cleanup workitemexecution class main
+    initializationerror executionerror testbody runtest cleanup class main
     """
 )
 _OF_UTILITIES = re.compile(r"[A-Z]\w*(?:Tests?|Suite|Spec|IT)|Test(?!\w*Test)\w+Utils?")
@@ -64,6 +67,7 @@ def is_function(word: str) -> bool:
     return _FUNCTION.fullmatch(word) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_class(word: str) -> bool:
     return ends_like_class(word) or begins_like_class(word)
 
@@ -98,6 +102,7 @@ def is_hook(word: str) -> bool:
     return word.startswith("_") or word.replace("_", "").rstrip("0123456789").lower() in _HOOKS
 
 
+@lru_cache(maxsize=4096)
 def is_scaffolding(word: str) -> bool:
     """Whether a name is a helper's, a framework's or a placeholder, wherever it stands."""
     parts = _own_parts(word)
@@ -108,6 +113,7 @@ def is_scaffolding(word: str) -> bool:
     return parts[-1] in ("util", "utils", "helper", "helpers") and not is_tested
 
 
+@lru_cache(maxsize=4096)
 def is_generic(word: str) -> bool:
     """Whether a name is too ordinary to be taken for a test when nothing else says it is one."""
     if is_scaffolding(word) or word in ("ITest", "ITests"):

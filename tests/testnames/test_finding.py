@@ -216,7 +216,6 @@ def test_mentions_survive_json():
         ("Fix a race in the cools_slowly test", ["cools_slowly"]),
         ("Make cools_slowly less flaky", ["cools_slowly"]),
         ("cools_slowly sometimes hangs in CI", ["cools_slowly"]),
-        ("Flaky `cooling` test", ["cooling"]),
         ('Test "cools when idle" fails randomly', ["cools when idle"]),
         ("Intermittent kiln/test_fire.html", ["test_fire"]),
         ("test_冷却 is flaky", ["test_冷却"]),

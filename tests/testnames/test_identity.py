@@ -4,8 +4,14 @@ import pytest
 
 from flakymine.core.config import Config
 from flakymine.core.errors import FlakymineError
-from flakymine.testnames import parse_name
-from flakymine.testnames.identity import Identity, contains, match_spelling, resolve_tests
+from flakymine.testnames import (
+    Identity,
+    contains,
+    covers,
+    match_spelling,
+    parse_name,
+    resolve_tests,
+)
 
 
 def ids(*spellings, aliases=None, scope="o/r"):
@@ -37,6 +43,14 @@ SAME = [
     ("test_kiln/test_kiln_gpu.test_fire", "test_kiln.test_fire", "test_kiln_gpu.test_fire"),
     ("KilnSuite.cools when idle", "KilnSuite.cools_when_idle"),
     ("TestKilnCUDA.test_fire_cuda_int8", "TestKilnCPU.test_fire_cpu", "test_fire_cuda_int8"),
+    ("pot.example/kiln/glaze::TestFire/wet_(a)", "glaze.TestFire", "--- FAIL: TestFire (0.5s)"),
+    ("gopkg.in/pot.v2.TestCool", "gopkg.in/pot.v2::TestCool/dry", "TestCool"),
+    ("pot/kiln::FuzzGlaze/seed#0", "FuzzGlaze"),
+    ("pot-kiln::heat::cools", "heat::cools", "test heat::cools ... FAILED"),
+    ("Kiln cools when idle", "Kiln › cools when idle", "kiln.test.js::Kiln > cools when idle"),
+    ("Door in winter opens when pushed", "opens when pushed"),
+    ("org.pot.KilnSuite::cools (at night) slowly", "KilnSuite.cools (at night) slowly"),
+    ("rpc_glaze.py --legacy --with-old-keys", "rpc_glaze.py --usecli | ✖ Failed  | 3 s"),
 ]
 DIFFERENT = [
     ("KilnTest.testFire", "OvenTest.testFire", "testFire"),
@@ -45,6 +59,9 @@ DIFFERENT = [
     ("TestOven.test_heat_cpu", "TestOven.test_heat_cuda"),
     ("test_kiln.py", "test_kiln.py::test_fire", "test_kiln.py::test_kiln"),
     ("org.pot.KilnTest", "org.pan.KilnTest", "o.p.KilnTest"),
+    ("pot/net::TestDial", "pot/net/http::TestDial", "pot/oven::TestDial"),
+    ("Draft never saves a copy", "saves a copy"),
+    ("lid.spec.ts › opens", "lid.spec.ts › shuts", "hatch.spec.ts › opens"),
 ]
 
 
@@ -128,6 +145,23 @@ def test_containment(outer, inner, expected):
     assert contains(parse_name(outer), parse_name(inner)) is expected
 
 
+@pytest.mark.parametrize(
+    ("known", "failed", "expected"),
+    [
+        ("KilnTest", "org.pot.KilnTest.shouldCool()", True),
+        ("testFire", "org.pot.KilnTest.testFire[2]", True),
+        ("KilnTest.testFire", "KilnTest", False),
+        ("KilnTest.testFire", "OvenTest.testFire", False),
+        ("pot/glaze::TestCool", "example.org/pot/glaze::TestCool/wet", True),
+        ("pot/glaze::TestCool", "example.org/pot/oven::TestCool", False),
+        ("kiln.test.js › cools when idle", "Kiln cools when idle", True),
+        ("kiln.test.js", "web/kiln.test.js::Kiln cools when idle", True),
+    ],
+)
+def test_a_known_test_covers_a_failure(known, failed, expected):
+    assert covers(parse_name(known), parse_name(failed)) is expected
+
+
 KILN, OVEN, COOL = (
     "o/r::pot::KilnTest::testFire",
     "o/r::OvenTest::testFire",
@@ -145,6 +179,8 @@ KNOWN = [(KILN, ["pot.KilnTest#testFire"]), (OVEN, ["testFire"]), (COOL, ["KilnT
         ("testFire[3](org.pot.KilnTest)", [KILN]),
         ("org.pot.OvenTest.testFire", [OVEN]),
         ("KilnTest", [COOL, KILN]),
+        ("cools()", [COOL]),
+        ("[ERROR]   KilnTest.cools:12 expected:<1>", [COOL]),
         ("chills", [COOL]),
         ("COOLS", [COOL]),
         ("GrillTest.testFire", []),

@@ -99,6 +99,9 @@ def test_a_title_gives_the_same_test(spelling, expected):
         ("cools when idle", "cools when idle"),
         ("spec/kiln_spec.rb::cools when idle", "spec > kiln_spec > cools when idle"),
         ("web/kiln.test.js::Kiln heat::cools (slowly)", "web > kiln > Kiln heat > cools (slowly)"),
+        ("tests/test_kiln 2.py::test_glaze", "tests > test_kiln 2 > test_glaze"),
+        ("org.pot.KilnTest::[1] wet, true", "org > pot > KilnTest > [1] wet, true"),
+        ("FAILED tests/test_kiln.py::test_fire - assert 1", "tests > test_kiln > test_fire"),
         ("src/kiln.rs::tests::cools", "src > kiln > tests > cools"),
     ],
 )
