@@ -94,6 +94,22 @@ def parse_name(spelling: str) -> TestName | None:
     return case_in("", spelling)
 
 
+def spelled(test: TestName, written: str = "") -> str:
+    """A spelling that `parse_name` reads as this test: the `written` one, if that says it all."""
+    holder, variant = "/".join(test.scope), f"[{test.variant}]" if test.variant else ""
+    spellings = (
+        written,
+        ".".join(test.path) + variant,
+        f"{holder}::{test.name}/{test.variant}".rstrip("/"),
+        "::".join(test.path) + variant,
+        " › ".join(filter(None, (variant, *test.path))),
+    )
+    read = [(parse_name(spelling), spelling) for spelling in spellings]
+    exact = (spelling for name, spelling in read if name == test)
+    close = (spelling for name, spelling in read if name and name.path == test.path)
+    return next(exact, None) or next(close, " › ".join(test.path))
+
+
 def _lines(text: str, origin: Origin) -> Iterator[tuple[int, str]]:
     if origin == "title":
         yield 0, " ".join(text[:MAX_LINE].split())

@@ -80,6 +80,12 @@ def resolve_tests(
     }
 
 
+def name_of(test_id: str) -> TestName:
+    """The name that an id was made of, without the folders that do not count."""
+    *outer, name = test_id.removesuffix("::*").split("::")[1:] or [test_id]
+    return TestName(name, tuple(outer), is_container=test_id.endswith("::*"))
+
+
 def covers(known: TestName, failed: TestName) -> bool:
     """Whether `known` can be the test that failed, or the class or file that holds it."""
     fullest = _regrouped([_without_device(known), _without_device(failed)])
@@ -119,8 +125,7 @@ def _match_rank(asked: TestName, query: str, test_id: str, spellings: list[str])
     needle = asked.name.casefold()
     if not any(needle in text.casefold() or query == text for text in (test_id, *spellings)):
         return None
-    *outer, name = test_id.removesuffix("::*").split("::")[1:] or [test_id]
-    own = TestName(name, tuple(outer))
+    own = name_of(test_id)
     known = [own, *filter(None, map(parse_name, spellings))]
     key = _key(asked)
     namesakes = [_key(test) for test in known if test.name == asked.name]
@@ -130,7 +135,7 @@ def _match_rank(asked: TestName, query: str, test_id: str, spellings: list[str])
         return 1
     if any(contains(asked, test) for test in known):
         return 2
-    return 3 if name.casefold() == needle and key.abbreviates(_key(own)) else None
+    return 3 if own.name.casefold() == needle and key.abbreviates(_key(own)) else None
 
 
 def _telling(scope: tuple[str, ...]) -> tuple[str, ...]:

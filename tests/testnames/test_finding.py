@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from flakymine.testnames import Mention, find_tests
+from flakymine.testnames import Mention, find_tests, parse_name, spelled
 
 
 def names(text, origin):
@@ -58,6 +58,20 @@ def test_failed_lines(line, name, decoration):
     for origin in ("log", "prose"):
         found = find_tests(decoration.format(line), origin)
         assert [(m.test.name, m.failed) for m in found] == [(name, True)]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        *FAILURES,
+        "--- FAIL: TestFire/wet (0.1s)\nFAIL\tpot.example/kiln/glaze\t0.2s",
+        "--- FAIL: TestFire (0.1s)\nFAIL\tkiln\t0.2s",
+        "FAIL web/kiln.test.ts\n  ● Kiln heat › cools down",
+    ],
+)
+def test_a_failure_can_be_spelled_in_full(log):
+    mention = find_tests(log, "log")[-1]
+    assert parse_name(spelled(mention.test, mention.spelling)) == mention.test
 
 
 @pytest.mark.parametrize(
