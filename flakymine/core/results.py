@@ -2,11 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+import msgspec
+import zstandard
+
 Outcome = Literal["failed", "flaky"]
+
+_CHANGING = re.compile(
+    r"(?<![\w.])(?:[A-Za-z]:)?(?:[/\\][\w.@~-]+){2,}"
+    r"|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-fA-F]+\b"
+    r"|\b(?=[a-f]{0,63}\d)[\da-f]{7,64}\b|\d+(?:[.:,]\d+)*"
+)
+
+
+def signature_of(error: str) -> str:
+    """The error with `#` for what changes from run to run: paths, ids, addresses and numbers."""
+    return _CHANGING.sub("#", error)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +48,7 @@ class Report:
     run: str | None = None
     attempt: int | None = None
     commit: str | None = None
+    job: str | None = None
     time: datetime | None = None
     failures: tuple[Failure, ...] = ()
     passed: tuple[str, ...] = ()
@@ -52,6 +68,7 @@ class Run:
     id: str
     attempt: int = 1
     number: int | None = None
+    """Its number within its workflow, by which people name it."""
     commit: str | None = None
     workflow: str | None = None
     branch: str | None = None
@@ -59,11 +76,24 @@ class Run:
     time: datetime | None = None
     conclusion: str | None = None
     url: str | None = None
-    passed_jobs: tuple[str, ...] = ()
     failed_jobs: tuple[str, ...] = ()
 
 
 CiRecord = Report | Run
+Listed = tuple[Report, bytes]
+"""A report without its passes, and its roster: the tests that it shows running, packed.
+
+Most reports of a project have the same roster, which is then kept and gone through once.
+"""
+
+
+def roster_of(report: Report) -> bytes:
+    failed = () if report.is_log else (failure.test for failure in report.failures if failure.test)
+    return zstandard.compress(msgspec.json.encode(sorted({*report.passed, *failed})), 1)
+
+
+def listed_in(roster: bytes) -> list[str]:
+    return msgspec.json.decode(zstandard.decompress(roster), type=list[str])
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,6 +115,11 @@ class Result:
     spelling: str
     url: str | None
     source: str
+    project: str | None
+    within: tuple[str, ...]
+    """The ids of the classes and files around it that have incidents or results themselves."""
+    job_run: int
+    """Numbers the job's run, in order of time. Results that failed together share it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -108,3 +143,23 @@ class RunTotals:
     build_errors: int
     url: str | None
     source: str
+    project: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Executions:
+    """Where a test ran, whatever came of it: bit n of `job_runs` stands for job run n."""
+
+    test_id: str
+    test: str
+    project: str | None
+    job_runs: int
+
+
+@dataclass(frozen=True, slots=True)
+class LinkedResults:
+    results: list[Result]
+    runs: list[RunTotals]
+    executions: list[Executions]
+    times: list[datetime | None]
+    """Of each job run. Those without a date come last."""
