@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_tz
+from functools import lru_cache
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
@@ -16,16 +17,18 @@ _PLAUSIBLE_YEARS = range(1981, 2100)
 _LARGEST_OFFSET_SECONDS = 14 * 3600
 # No plausible time has this many seconds, and every one has more milliseconds.
 _MILLISECONDS_FROM = 10**11
+_MICROSECOND = timedelta(microseconds=1)
 
 
+@lru_cache(maxsize=16)  # A record tells most of its times twice.
 def parse_iso(text: str) -> datetime | None:
     """Read an ISO 8601 time of any year. One without a zone is in UTC."""
     try:
         # GitHub wrote 2011/02/12 at first, and BigQuery spells out the zone.
         time = datetime.fromisoformat(text.strip().replace("/", "-").removesuffix(" UTC"))
-        if time.tzinfo is UTC and not time.microsecond:
-            return time
-        return time.replace(microsecond=0, tzinfo=time.tzinfo or UTC).astimezone(UTC)
+        if time.tzinfo is not UTC:
+            time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+        return time - time.microsecond * _MICROSECOND if time.microsecond else time
     except (ValueError, OverflowError):
         return None
 

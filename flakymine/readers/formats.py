@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from flakymine.core.decoding import as_utf8, to_text, unix_lines
 from flakymine.core.records import Message, Problem

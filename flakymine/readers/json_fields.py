@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from datetime import datetime
 from typing import TypeVar
+
+import msgspec
 
 from flakymine.core.dates import from_epoch, parse_date, parse_iso
 from flakymine.core.records import Problem
@@ -22,25 +23,19 @@ _TYPE_NAMES: dict[type, str] = {
 }
 
 
-class Fields:
+class Fields(msgspec.Struct, eq=False, gc=False):
     """One JSON object. A faulty field counts as absent and is added to `problems`.
 
     Each accessor takes the names that a field goes by, and reads the first that is not null.
     """
 
-    __slots__ = ("_path", "problems", "source", "values")
-
-    def __init__(
-        self,
-        values: dict[str, object],
-        source: str,
-        problems: list[Problem] | None = None,
-        path: str = "",
-    ) -> None:
-        self.values = values
-        self.source = source
-        self.problems: list[Problem] = [] if problems is None else problems
-        self._path = path
+    values: dict[str, object]
+    source: str
+    problems: list[Problem] = []
+    parent: Fields | None = None
+    field: str = ""
+    index: int | None = None
+    """The last three say where the object stands, which only a problem needs spelled out."""
 
     def __bool__(self) -> bool:
         return bool(self.values)
@@ -50,13 +45,18 @@ class Fields:
         return not self.values.keys().isdisjoint(names)
 
     def holds(self, name: str, kind: type) -> bool:
-        return isinstance(self.values.get(name), kind)
+        return type(self.values.get(name)) is kind
 
     def report(self, reason: str, position: str | None = None) -> None:
         self.problems.append(Problem(self.source, position, reason))
 
     def text(self, *names: str) -> str | None:
-        return self._get(names, str) or None
+        for name in names:
+            if (value := self.values.get(name)) is not None:
+                if type(value) is str:
+                    return value or None
+                self._mistyped(name, value, str)
+        return None
 
     def flag(self, *names: str) -> bool | None:
         return self._get(names, bool)
@@ -85,57 +85,67 @@ class Fields:
         return " ".join((self.text(*names) or "").split()) or None
 
     def time(self, *names: str) -> datetime | None:
-        if self.values.keys().isdisjoint(names):
-            return None
-        if (number := self.whole_number(*names)) and (time := from_epoch(number)):
-            return time
-        text = self.text(*names)
-        if text is None:
-            return None
-        time = parse_iso(text) or parse_date(text)
-        if time is None:
-            name = next(name for name in names if self.values.get(name) is text)
-            self.report(f"the field {self._path}{name} is not a date: {text[:40]!r}")
-        # Go's tools write the year 1 for "never".
-        return time if time and time.year > 1 else None
+        for name in names:
+            if value := self.values.get(name):
+                time = parse_iso(value) if type(value) is str and "-" in value else None
+                if time := time or self._other_time(name):
+                    # Go's tools write the year 1 for "never".
+                    return time if time.year > 1 else None
+        return None
 
     def child(self, *names: str) -> Fields:
         """The object in a field, or an empty one."""
         for name in names:
-            if self.values.get(name) is not None:
-                return self._nested(self._get((name,), dict) or {}, name)
-        return self._nested({}, names[0])
+            if (value := self.values.get(name)) is not None:
+                if type(value) is dict:
+                    return Fields(value, self.source, self.problems, self, name)
+                self._mistyped(name, value, dict)
+                break
+        return Fields({}, self.source, self.problems)
 
-    def children(self, name: str) -> Iterator[Fields]:
+    def children(self, name: str) -> list[Fields]:
+        """The objects in a list."""
+        found = []
         for index, item in enumerate(self._get((name,), list) or ()):
-            if isinstance(item, dict):
-                yield self._nested(item, f"{name}[{index}]")
+            if type(item) is dict:
+                found.append(Fields(item, self.source, self.problems, self, name, index))
             elif item is not None:
                 self._mistyped(f"{name}[{index}]", item, dict)
+        return found
 
     def names(self, name: str, *keys: str) -> list[str]:
         """A list of names, each given as text or as an object with one of `keys`."""
         keys = keys or ("name",)
         items = self._get((name,), list) or ()
-        found = (
-            self._nested(item if isinstance(item, dict) else {keys[0]: item}, name).text(*keys)
-            for item in items
-        )
-        return [text for text in found if text]
+        objects = (item if type(item) is dict else {keys[0]: item} for item in items)
+        found = (Fields(item, self.source, self.problems, self, name) for item in objects)
+        return [text for item in found if (text := item.text(*keys))]
 
-    def _nested(self, values: dict[str, object], name: str) -> Fields:
-        return Fields(values, self.source, self.problems, f"{self._path}{name}.")
+    def _other_time(self, name: str) -> datetime | None:
+        if (number := self.whole_number(name)) and (time := from_epoch(number)):
+            return time
+        if (text := self.text(name)) is None:
+            return None
+        if (time := parse_iso(text) or parse_date(text)) is None:
+            self.report(f"the field {self._path()}{name} is not a date: {text[:40]!r}")
+        return time
 
     def _get(self, names: tuple[str, ...], kind: type[_T]) -> _T | None:
         for name in names:
-            value = self.values.get(name)
-            if type(value) is kind:
-                return value
-            # A table that went through pandas has NaN for null.
-            if value is not None and not (type(value) is float and math.isnan(value)):
+            if (value := self.values.get(name)) is not None:
+                if type(value) is kind:
+                    return value
                 self._mistyped(name, value, kind)
         return None
 
     def _mistyped(self, name: str, value: object, kind: type) -> None:
-        found = _TYPE_NAMES.get(type(value), "something else")
-        self.report(f"the field {self._path}{name} holds {found}, not {_TYPE_NAMES[kind]}")
+        # A table that went through pandas has NaN for null.
+        if not (type(value) is float and math.isnan(value)):
+            found = _TYPE_NAMES.get(type(value), "something else")
+            self.report(f"the field {self._path()}{name} holds {found}, not {_TYPE_NAMES[kind]}")
+
+    def _path(self) -> str:
+        if self.parent is None:
+            return ""
+        index = "" if self.index is None else f"[{self.index}]"
+        return f"{self.parent._path()}{self.field}{index}."

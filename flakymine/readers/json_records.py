@@ -10,6 +10,7 @@ from flakymine.readers import limits
 from flakymine.readers.containers.json_values import Damage, JsonScanner, Record, next_record_start
 from flakymine.readers.containers.json_values import is_json as recognise
 from flakymine.readers.containers.stream import StreamError
+from flakymine.readers.github.lean import decode_line
 from flakymine.readers.registry import Content, Item, ask_readers, crash_problem, reader
 from flakymine.readers.unreadable import explain_record
 
@@ -21,7 +22,7 @@ _MOST_HELD_RECORDS = 10_000
 def read_stream(content: Content) -> Iterator[Item]:
     records = _Records(content)
     try:
-        for found in JsonScanner(content.stream, content.offset):
+        for found in JsonScanner(content.stream, content.offset, decode_line):
             yield from records.read(found) if isinstance(found, Record) else records.rescue(found)
     except StreamError:
         yield from records.finish()

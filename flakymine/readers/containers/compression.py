@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import bz2
-import gzip
 import io
 import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from typing import IO, cast
+from functools import partial
+from typing import IO, Any, cast
+
+from zlib_ng import zlib_ng
 
 from flakymine.readers.containers.stream import CHUNK_BYTES, Stream, StreamError
 
-# zstandard takes no bound on its output, so its input is small: this gives 64 MiB at most.
+# A small input bounds the output (to 64 MiB for zstd), and what is lost beside any damage.
+_GZIP_INPUT_BYTES = 16_384
 _ZSTD_INPUT_BYTES = 2048
 _ZSTD_LONGEST_WINDOW = 1 << 31
 
@@ -33,25 +36,38 @@ def _xz_chunks(stream: Stream) -> Iterator[bytes]:
     return unpacked_chunks(lzma.LZMAFile(cast("IO[bytes]", stream)), "xz")
 
 
+def _gzip_chunks(stream: Stream) -> Iterator[bytes]:
+    start = partial(zlib_ng.decompressobj, wbits=16 + zlib.MAX_WBITS)
+    return _frames(stream, "gzip", start, _GZIP_INPUT_BYTES, zlib_ng.error)
+
+
 def _zstd_chunks(stream: Stream) -> Iterator[bytes]:
-    # Its file-like reader ends quietly at a cut, so the frames are followed here.
     import zstandard
 
-    decompressor = zstandard.ZstdDecompressor(max_window_size=_ZSTD_LONGEST_WINDOW)
+    start = zstandard.ZstdDecompressor(max_window_size=_ZSTD_LONGEST_WINDOW).decompressobj
+    return _frames(stream, "zstd", start, _ZSTD_INPUT_BYTES, zstandard.ZstdError)
+
+
+def _frames(
+    stream: Stream, kind: str, start: Callable[[], Any], step: int, fault: type[Exception]
+) -> Iterator[bytes]:
+    """Unpack frames in a row. The libraries' own files hide a cut, or lose what precedes it."""
     frame, unused = None, b""
     try:
-        while data := unused or stream.read(_ZSTD_INPUT_BYTES):
-            frame = frame or decompressor.decompressobj()
-            yield frame.decompress(data)
-            frame, unused = (None, frame.unused_data) if frame.eof else (frame, b"")
-    except zstandard.ZstdError as error:
-        raise StreamError(f"the zstd data is damaged: {error}") from None
+        while data := unused or stream.read(step):
+            # Tapes and block devices pad a file with zeros.
+            if frame or (data := data.lstrip(b"\0")):
+                frame = frame or start()
+                yield frame.decompress(data)
+            frame, unused = (None, frame.unused_data) if frame and frame.eof else (frame, b"")
+    except fault as error:
+        raise StreamError(f"the {kind} data is damaged: {error}") from None
     if frame is not None:
-        raise StreamError("the zstd data is cut short")
+        raise StreamError(f"the {kind} data is cut short")
 
 
 _CODECS: tuple[tuple[re.Pattern[bytes], Callable[[Stream], Iterator[bytes]]], ...] = (
-    (re.compile(rb"\x1f\x8b"), lambda s: unpacked_chunks(gzip.GzipFile(fileobj=s), "gzip")),
+    (re.compile(rb"\x1f\x8b"), _gzip_chunks),
     (re.compile(rb"BZh[1-9](?:1AY|\x17rE)"), lambda s: unpacked_chunks(bz2.BZ2File(s), "bzip2")),
     (re.compile(rb"\xfd7zXZ\0"), _xz_chunks),
     (re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"), _zstd_chunks),

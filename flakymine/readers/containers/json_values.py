@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO, NamedTuple
 
@@ -75,7 +75,13 @@ def _decode(data: bytes) -> object:
 class JsonScanner:
     """Holds one record in memory at a time, and goes on after a broken one."""
 
-    def __init__(self, stream: Stream, offset: int) -> None:
+    def __init__(
+        self,
+        stream: Stream,
+        offset: int,
+        decode_line: Callable[[memoryview], object] = _decode_fast,
+    ) -> None:
+        self._decode_line = decode_line
         self._stream = stream
         self._data = b""
         self._text: str | None = None
@@ -155,7 +161,7 @@ class JsonScanner:
             if len(self._data) - self._at > _LONGEST_QUICK_LINE or not self._read_more():
                 return None
         try:
-            record = Record(self._offset, _decode_fast(memoryview(self._data)[self._at : end]))
+            record = Record(self._offset, self._decode_line(memoryview(self._data)[self._at : end]))
         except (ValueError, RecursionError):
             return None
         self._at = end

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
 
 import msgspec
+from msgspec.structs import replace
 
 from flakymine.core.records import Action, CommentKind, Message, ThreadKind
 from flakymine.readers.github.objects import (
@@ -29,6 +29,7 @@ _THREAD_EVENTS: dict[str | None, ThreadKind] = {
     "DiscussionEvent": "discussion",
     "DiscussionCommentEvent": "discussion",
 }
+TALK_EVENTS = frozenset({*_THREAD_EVENTS, "CommitCommentEvent"})
 _ACTIONS: dict[str | None, Action] = {
     "opened": "opened",
     "closed": "closed",
@@ -48,12 +49,12 @@ def is_delivery(record: Fields) -> bool:
 
 
 def read_event(event: Fields) -> list[Message]:
-    payload = _payload(event)
     name = event.text("type")
+    if name not in TALK_EVENTS:
+        return []
+    payload = _payload(event)
     if name == "CommitCommentEvent":
         return read_commit_comment(payload.child("comment"), repo_of(event))
-    if name not in _THREAD_EVENTS:
-        return []
     # Until 2015 an event had the address of its thread or comment, and often little else.
     url = event.text("url")
     context = Thread.at(url, event.source) or Thread(

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import msgspec
+from msgspec.structs import replace
 
 from flakymine.core.records import Message, Problem
 from flakymine.readers.github.objects import actor_of, items_of, thread_of

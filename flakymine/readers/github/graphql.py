@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from flakymine.core.records import Message, ThreadKind, canonical_repo
 from flakymine.readers.github.objects import is_unfinished, read_comment, thread_by_url

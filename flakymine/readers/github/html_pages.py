@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from datetime import datetime
 from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup, Tag
+from msgspec.structs import replace
 
 from flakymine.core.dates import parse_iso
 from flakymine.core.records import Message, Problem

@@ -37,7 +37,7 @@ def read_json(value: object, source: str) -> list[Message | Problem] | None:
         messages = _read_record(record)
     elif isinstance(value, list) and value and all(map(is_timeline_event, value)):
         record = Fields({"events": value}, source)
-        messages = read_loose_events(list(record.children("events")), source)
+        messages = read_loose_events(record.children("events"), source)
     else:
         return None
     return None if messages is None else [*messages, *dict.fromkeys(record.problems)]

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import base64
 import re
-from collections.abc import Iterator
-from dataclasses import replace
 
 import msgspec
+from msgspec.structs import replace
 
 from flakymine.core.records import CommentKind, Message, ThreadKind, canonical_repo
 from flakymine.readers.github.threads import Actor, Thread, app_login
-from flakymine.readers.github.urls import parse_url, repo_of_url
+from flakymine.readers.github.urls import parse_anchor, repo_of_url
 from flakymine.readers.json_fields import Fields
 
 CREATED = ("created_at", "createdAt")
@@ -36,14 +35,19 @@ _OLD_NODE_ID = re.compile(rb"\d+:[A-Za-z]+(\d+)")
 
 def actor_of(record: Fields, roles: tuple[str, ...], times: tuple[str, ...] = CREATED) -> Actor:
     """The account in the first of the fields `roles`, and the time in the first of `times`."""
-    role = next((role for role in roles if record.values.get(role)), roles[0])
-    if record.holds(role, str):
-        login, is_app = record.text(role), False
-    else:
-        account = record.child(role)
-        # `pandas.json_normalize` joins the names of nested fields.
-        login = account.text("login") or record.text(f"{role}.login")
-        is_app = account.text("type", "__typename") == "Bot" or bool(account.flag("is_bot"))
+    login, is_app = None, False
+    for role in roles:
+        value = record.values.get(role)
+        if type(value) is str:
+            login = value or None
+        elif value:
+            account = record.child(role)
+            login = account.text("login")
+            is_app = account.text("type", "__typename") == "Bot" or bool(account.flag("is_bot"))
+        if value:
+            break
+    # `pandas.json_normalize` joins the names of nested fields.
+    login = login or record.text(f"{roles[0]}.login")
     time = record.time(*times)
     if login and (is_app or login.endswith("[bot]") or login.startswith("app/")):
         return Actor(app_login(login), time, is_bot=True)
@@ -98,14 +102,14 @@ def merge_commit_of(pull: Fields) -> str | None:
     return pull.text("merge_commit_sha") or pull.child("mergeCommit").text("oid")
 
 
-def items_of(record: Fields, name: str) -> Iterator[Fields]:
+def items_of(record: Fields, name: str) -> list[Fields]:
     """The items of a list or of a GraphQL connection. REST puts a mere count in such fields."""
-    if record.holds(name, dict):
+    value = record.values.get(name)
+    if type(value) is dict:
         connection = record.child(name)
-        yield from connection.children("nodes")
-        yield from filter(None, (edge.child("node") for edge in connection.children("edges")))
-    elif record.whole_number(name) is None:
-        yield from record.children(name)
+        nodes = (edge.child("node") for edge in connection.children("edges"))
+        return [*connection.children("nodes"), *filter(None, nodes)]
+    return record.children(name) if value and record.whole_number(name) is None else []
 
 
 def is_unfinished(record: Fields, name: str) -> bool:
@@ -117,15 +121,14 @@ def is_unfinished(record: Fields, name: str) -> bool:
         return False
     if page := connection.child("pageInfo"):
         return bool(page.flag("hasNextPage", "hasPreviousPage"))
-    return (connection.count("totalCount") or 0) > sum(1 for _ in items_of(record, name))
+    return (connection.count("totalCount") or 0) > len(items_of(record, name))
 
 
 def read_comment(record: Fields, thread: Thread, kind: CommentKind = "comment") -> Message | None:
     """A comment of any kind. A review without words, or one not yet sent, is no message."""
-    place = parse_url(record.text("html_url", "url") or "")
-    if place and place.comment_id:
-        comment_id: str | None = place.comment_id
-        kind = place.comment_kind
+    comment_id: str | None
+    if anchor := parse_anchor((record.text("html_url", "url") or "").partition("#")[2]):
+        comment_id, kind = anchor
     else:
         comment_id, kind = _database_id(record), _comment_kind(record, thread, kind)
     body = record.text("body", "bodyText")
@@ -134,7 +137,7 @@ def read_comment(record: Fields, thread: Thread, kind: CommentKind = "comment") 
     actor = actor_of(record, ("user", "author", "actor"), ("submitted_at", "submittedAt", *CREATED))
     edited_at = record.time("lastEditedAt", "updated_at", "updatedAt")
     message = thread.comment(actor, body, comment_id, kind, edited_at)
-    return message if record.has("body", "bodyText") else replace(message, truncated=True)
+    return message if body or record.has("body", "bodyText") else replace(message, truncated=True)
 
 
 def _comment_kind(record: Fields, thread: Thread, default: CommentKind) -> CommentKind:

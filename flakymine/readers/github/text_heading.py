@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from flakymine.core.records import ThreadKind, canonical_repo
 from flakymine.readers.github.page import STATE, thread_in_tab_title

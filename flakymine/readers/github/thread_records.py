@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from datetime import timedelta
+
+from msgspec.structs import replace
 
 from flakymine.core.records import CommentKind, Message
 from flakymine.readers.github.objects import (
@@ -26,6 +27,7 @@ _LISTS: dict[str, CommentKind] = {
     **dict.fromkeys(("reviews", "reviews_data", "review_data", "latestReviews"), "review"),
     **dict.fromkeys(("review_comments", "review_comments_data", "reviewThreads"), "inline"),
 }
+_ORDER = list(_LISTS).index
 _TEXT = ("body", "bodyText")
 # A thread and its timeline can disagree by a moment about when it was closed.
 _SAME_MOMENT = timedelta(seconds=10)
@@ -50,9 +52,8 @@ def read_thread(record: Fields, context: Thread, wrapper: Fields | None = None) 
         return []
     timeline = Timeline(thread)
     for holder in holders:
-        for name, kind in _LISTS.items():
-            if name in holder.values:
-                timeline.add_list(holder, name, kind)
+        for name in sorted(_LISTS.keys() & holder.values.keys(), key=_ORDER):
+            timeline.add_list(holder, name, _LISTS[name])
         for commit in items_of(holder, "commits"):
             timeline.add_pushed_commit(commit)
     _add_links(record, timeline)
@@ -101,6 +102,8 @@ def _opening(record: Fields, thread: Thread) -> Message:
 
 
 def _names(record: Fields, field: str, *keys: str) -> list[str]:
+    if not record.values.get(field):
+        return []
     if record.holds(field, dict):
         return [name for item in items_of(record, field) if (name := item.text(*keys))]
     return record.names(field, *keys) if record.whole_number(field) is None else []
@@ -132,7 +135,7 @@ def _with_ending(record: Fields, thread: Thread, messages: list[Message]) -> lis
     event = next((message for message in messages if message.action == "merged"), None)
     if event or merged_at or state == "merged" or record.flag("merged"):
         actor = actor_of(record, ("merged_by", "mergedBy", "closed_by"), ("closed_at", "closedAt"))
-        merge = event or thread.act("merged", actor._replace(time=merged_at or actor.time))
+        merge = event or thread.act("merged", replace(actor, time=merged_at or actor.time))
         rest = [m for m in messages if m is not event and not _closes_at(m, merge)]
         return [*rest, completed_merge(merge, record)]
     actor = actor_of(record, ("closed_by",), ("closed_at", "closedAt"))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import NamedTuple
+from functools import lru_cache
+
+import msgspec
+from msgspec.structs import replace
 
 from flakymine.core.decoding import unix_lines
 from flakymine.core.records import (
@@ -19,7 +21,7 @@ from flakymine.core.records import (
     ThreadKind,
     thread_key,
 )
-from flakymine.readers.github.urls import ThreadUrl, parse_url
+from flakymine.readers.github.urls import parse_url
 
 _ANCHORS: dict[CommentKind, str] = {
     "comment": "issuecomment-",
@@ -35,7 +37,7 @@ _NUMBERED_FILE = re.compile(
 )
 
 
-class Actor(NamedTuple):
+class Actor(msgspec.Struct, frozen=True, gc=False):
     """Who did something, and when."""
 
     login: str | None = None
@@ -60,8 +62,7 @@ def close_reason(spelling: str | None) -> str | None:
     return None if reason in ("", "reopened") else reason
 
 
-@dataclass(frozen=True, slots=True)
-class Thread:
+class Thread(msgspec.Struct, frozen=True, gc=False):
     """What all messages of a thread share."""
 
     source: str
@@ -71,13 +72,10 @@ class Thread:
     title: str | None = None
     url: str | None = None
 
-    @classmethod
-    def at(cls, url: str | None, source: str) -> Thread | None:
+    @staticmethod
+    def at(url: str | None, source: str) -> Thread | None:
         """The thread that an address points into."""
-        place = parse_url(url) if url else None
-        if url is None or place is None:
-            return None
-        return cls(source, place.repo, place.thread, place.thread_kind, url=_page_url(url, place))
+        return _thread_at(url.partition("#")[0], source) if url else None
 
     def on_site(self, url: str) -> Thread:
         """The same thread, with its address on the host of `url`."""
@@ -144,8 +142,12 @@ def with_references(message: Message, references: list[Reference]) -> Message:
     return replace(message, references=tuple(dict.fromkeys([*message.references, *references])))
 
 
-def _page_url(url: str, place: ThreadUrl) -> str:
+@lru_cache(maxsize=64)
+def _thread_at(url: str, source: str) -> Thread | None:
+    if (place := parse_url(url)) is None:
+        return None
     scheme, _, host, path = url.strip().split("/", 3)
     owner, name = path.removeprefix("api/v3/").removeprefix("repos/").split("/")[:2]
     site = f"{scheme}//{host.removeprefix('api.')}"
-    return f"{site}/{owner}/{name}/{_PATHS[place.thread_kind]}/{place.thread}"
+    page = f"{site}/{owner}/{name}/{_PATHS[place.thread_kind]}/{place.thread}"
+    return Thread(source, place.repo, place.thread, place.thread_kind, url=page)

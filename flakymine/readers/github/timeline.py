@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
+
+from msgspec.structs import replace
 
 from flakymine.core.records import CommentKind, Message, Reference, Relation
 from flakymine.readers.github.objects import (
@@ -61,6 +63,8 @@ class Timeline:
 
     def add_link(self, relation: Relation, record: Fields) -> None:
         """Tie the thread to the thread that a record describes."""
+        if not record:
+            return
         other = thread_of(record, Thread(self.thread.source, self.thread.repo))
         if other.number and not self.thread.is_same(other):
             self.references.append(self.thread.reference(relation, other))
@@ -73,7 +77,7 @@ class Timeline:
         commit = item.child("commit") or item
         subject = (commit.text("message", "messageHeadline") or "").partition("\n")[0]
         if only_reruns_ci(subject):
-            author = commit.child("author") or next(items_of(commit, "authors"), commit)
+            author = commit.child("author") or next(iter(items_of(commit, "authors")), commit)
             time = commit.time("committedDate") or commit.child("committer").time("date")
             actor = Actor(author.text("name"), time)
             self.messages.append(self.thread.act("commented", actor, subject))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from datetime import datetime
+
+import msgspec
+from msgspec.structs import replace
 
 from flakymine.core.records import Action, Message, Reference, Relation, is_jira_key
 from flakymine.readers.jira.documents import text_of
 from flakymine.readers.json_fields import Fields
-from flakymine.readers.mail.gitbox import read_notification
+from flakymine.readers.mail.gitbox import may_be_notification, read_notification
 from flakymine.readers.mail.trackers import tied_to_issue
 
 _RELAY_ACCOUNTS = ("githubbot", "ASF GitHub Bot")
@@ -24,8 +26,7 @@ _RELATIONS: dict[str, Relation] = {
 _DONE_STATUSES = ("resolved", "closed", "done")
 
 
-@dataclass(frozen=True, slots=True)
-class _Issue:
+class _Issue(msgspec.Struct, frozen=True):
     source: str
     key: str
     title: str | None
@@ -61,7 +62,7 @@ def read_issue(record: Fields) -> list[Message]:
     issue = _Issue(record.source, key, title, f"{site}/browse/{key}" if in_api else None)
     messages = [_opening(issue, fields)] if fields.has("summary", "description") else []
     # Perceval keeps all comments beside the issue's own, possibly cut, list.
-    comments = list(record.children("comments_data")) or _page(issue, fields, "comment", "comments")
+    comments = record.children("comments_data") or _page(issue, fields, "comment", "comments")
     for comment in comments:
         messages += _read_comment(issue, comment)
     for entry in _page(issue, fields, "worklog", "worklogs"):
@@ -72,7 +73,7 @@ def read_issue(record: Fields) -> list[Message]:
 
 def _page(issue: _Issue, record: Fields, field: str, name: str) -> list[Fields]:
     page = record.child(field)
-    items = list(page.children(name))
+    items = page.children(name)
     if (total := page.count("total") or 0) > len(items):
         reason = f"the issue is partial: it holds {len(items)} of its {total} {field} entries"
         record.report(reason, issue.key)
@@ -110,7 +111,7 @@ def _read_comment(issue: _Issue, comment: Fields) -> list[Message]:
     comment_id = comment.identifier("id")
     url = f"{issue.url}?focusedCommentId={comment_id}" if issue.url and comment_id else issue.url
     edited_at = None if updated == created else updated
-    return _relayed(issue, comment, "body") or [
+    return _relayed(issue, comment, "body", message) or [
         replace(message, comment_id=comment_id, url=url, edited_at=edited_at)
     ]
 
@@ -119,15 +120,17 @@ def _read_work(issue: _Issue, entry: Fields) -> list[Message]:
     """Some projects send the relay to the work log. People's notes there are talk too."""
     note = text_of(entry, "comment")
     message = issue.act("commented", entry.child("author"), entry.time("created"), note)
-    return (_relayed(issue, entry, "comment") or [message]) if note else []
+    return (_relayed(issue, entry, "comment", message) or [message]) if note else []
 
 
-def _relayed(issue: _Issue, record: Fields, field: str) -> list[Message]:
+def _relayed(issue: _Issue, record: Fields, field: str, own: Message) -> list[Message]:
     """The GitHub messages that the text in a field copies, if it does."""
-    if not (record.has("id", "created") or record.child("author")):
-        return []  # may be all of an issue's comments, joined
-    body = record.text(field) if record.holds(field, str) else text_of(record, field)
-    messages = read_notification(body or "", issue.source, sent_at=record.time("created"))
+    if not (
+        may_be_notification(own.body) and (record.has("id", "created") or record.child("author"))
+    ):
+        return []
+    body = record.text(field) if record.holds(field, str) else own.body
+    messages = read_notification(body or "", issue.source, sent_at=own.created_at)
     return tied_to_issue(messages or [], issue.key)
 
 

@@ -84,7 +84,7 @@ def _is_search_answer(record: Fields) -> bool:
 def _read_page(page: Fields) -> list[Message]:
     """Comments or work that were fetched apart from their issue."""
     field, name = ("comment", "comments") if page.has("comments") else ("worklog", "worklogs")
-    first = next(page.children(name), None)
+    first = next(iter(page.children(name)), None)
     if first is None:
         return []
     address = first.text("self") or ""

@@ -7,7 +7,8 @@ the sender's words nor news.
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from flakymine.core.records import Message
 from flakymine.readers.github.urls import repo_of_url

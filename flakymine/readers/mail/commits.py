@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from flakymine.core.records import Message, Reference, canonical_repo
 from flakymine.readers.git.clone import USUAL_BRANCHES

@@ -7,8 +7,9 @@ thread. Subjects can be anything, and give only the title.
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from datetime import datetime
+
+from msgspec.structs import replace
 
 from flakymine.core.decoding import unix_lines
 from flakymine.core.records import Action, Message
@@ -24,6 +25,9 @@ FIRST_LINE = (
     r"|(?:edited|removed|deleted) a comment on)\s+(?:issue|pull\s+request|PR),?\s+#\d{1,10}:"
 )
 _START = re.compile(rf"\s*{FIRST_LINE}")
+_ANY_START = re.compile(
+    r"\s*+[\w.\[\]-]{1,60}+ (?:user |opened|closed|merged|re|commented|edited|deleted)"
+)
 # Archives wrap long lines, and some join short ones.
 _LINK = re.compile(
     r"(?P<title>(?s:.){0,600}?)\sURL:\s{0,9}"
@@ -48,6 +52,11 @@ _ACTIONS: dict[str, Action] = {
     "merged": "merged",
     "reopened": "reopened",
 }
+
+
+def may_be_notification(body: str) -> bool:
+    """A quick test that every notification passes, and few other texts."""
+    return _ANY_START.match(body) is not None
 
 
 def read_notification(

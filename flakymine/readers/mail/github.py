@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from flakymine.core.records import Action, Message, Reference, canonical_repo
 from flakymine.readers.github.urls import ThreadUrl, parse_url

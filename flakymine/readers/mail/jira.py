@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from flakymine.core.records import Message
 from flakymine.readers.mail import gitbox

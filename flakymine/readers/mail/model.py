@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
+
+import msgspec
 
 from flakymine.core.records import DatePrecision
 
@@ -16,14 +17,13 @@ class UnreadableMailError(Exception):
     """Why a mail gives no message. It becomes the reason of a `Problem`."""
 
 
-@dataclass(slots=True, kw_only=True)
-class Mail:
+class Mail(msgspec.Struct, kw_only=True, gc=False):
     """`headers` has lower-case names and values that may still be RFC 2047 encoded."""
 
     source: str
     body: str
     subject: str = ""
-    headers: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = {}
     sent_at: datetime | None = None
     day_only: bool = False
     truncated: bool = False

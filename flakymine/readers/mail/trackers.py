@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from flakymine.core.records import Action, Message, Reference
 from flakymine.readers.github.urls import ThreadUrl, parse_url

@@ -197,7 +197,7 @@ def test_a_faulty_field_costs_only_itself():
         "It fails\nnow and then.",
         *["Seen again."] * 2,
     ]
-    assert reasons == [
+    assert sorted(reasons) == [
         "the field comments[0].user holds a whole number, not an object",
         "the field comments[1] holds text, not an object",
         "the field created_at is not a date: 'last spring'",
