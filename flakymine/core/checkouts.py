@@ -24,9 +24,11 @@ class StandingSkip:
     test: str
     """As the `SkipChange` that added the marker spells it, though the test may have moved."""
     file: str
+    names: tuple[str, ...]
+    """The classes around the test and the test, as they are named now."""
     line: int
-    commit: str
-    """The commit that added the marker."""
+    commit: str | None
+    """The commit that added the marker, unless the clone is too shallow to hold it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
+from flakymine.core.checkouts import Checkout
 from flakymine.core.records import Message, Problem
 from flakymine.readers.git.layout import clone_size, is_clone
 
 __all__ = ["clone_size", "clone_stamp", "is_clone", "read_clone"]
+
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 
 def clone_stamp(path: str) -> str:
@@ -17,8 +21,14 @@ def clone_stamp(path: str) -> str:
     return stamp(path)
 
 
-def read_clone(path: str, source: str) -> Iterator[Message | Problem]:
-    """One `committed` message for each commit, in the order of landing."""
+def read_clone(
+    path: str, source: str, map: Mapper = map, checkout: bool = False
+) -> Iterator[Message | Problem | Checkout]:
+    """One `committed` message for each commit, in the order of landing, then what the tip holds.
+
+    Most of the work is done in calls of `map`, which may be an executor's.
+    """
     from flakymine.readers.git.history import read_history
 
-    return read_history(path, source)
+    items = read_history(path, source, map)
+    return (item for item in items if checkout or not isinstance(item, Checkout))

@@ -21,11 +21,21 @@ _REMOTE_URL = re.compile(
 @dataclass(frozen=True, slots=True)
 class Clone:
     repo: str | None
-    web_url: str | None
+    host: str | None
     branch: str | None
     tip: str
     shallow: frozenset[str]
     """The commits whose parents were left out on purpose."""
+
+    @property
+    def is_on_gitlab(self) -> bool:
+        return "gitlab" in (self.host or "")
+
+    def url_of(self, commit: str) -> str | None:
+        if self.is_on_gitlab:
+            return f"https://{self.host}/{self.repo}/-/commit/{commit}"
+        is_known = self.host == "github.com"
+        return f"https://{self.host}/{self.repo}/commit/{commit}" if is_known else None
 
 
 def stamp(path: str) -> str:
@@ -35,7 +45,7 @@ def stamp(path: str) -> str:
             packs = sorted(pack.name for pack in sandbox.clone.glob("objects/pack/*.promisor"))
     except (GitError, OSError) as error:
         return digest(error)
-    return digest(clone.repo, clone.web_url, clone.branch, clone.tip, sorted(clone.shallow), packs)
+    return digest(clone.repo, clone.host, clone.branch, clone.tip, sorted(clone.shallow), packs)
 
 
 def describe(sandbox: Sandbox) -> Clone:
@@ -46,16 +56,16 @@ def describe(sandbox: Sandbox) -> Clone:
         if key.startswith("remote.") and key.endswith(".url")
     }
     remotes = [name for name in dict.fromkeys([*_USUAL_REMOTES, *urls]) if name in urls]
-    repo, web_url = next(filter(None, (parse_remote(urls[name]) for name in remotes)), (None, None))
+    repo, host = next(filter(None, (parse_remote(urls[name]) for name in remotes)), (None, None))
     is_bare = settings.get("core.bare") != "false"
     branch, tip = _default_branch(sandbox, remotes or ["origin"], is_bare)
     shallow = sandbox.home / "shallow"
     boundary = shallow.read_text(errors="replace").split() if shallow.exists() else ()
-    return Clone(repo, web_url, branch, tip, frozenset(boundary))
+    return Clone(repo, host, branch, tip, frozenset(boundary))
 
 
-def parse_remote(url: str) -> tuple[str, str | None] | None:
-    """The repository's name and, on GitHub, its web address. None for a local path."""
+def parse_remote(url: str) -> tuple[str, str] | None:
+    """The repository's name and its host. None for a local path."""
     if not (match := _REMOTE_URL.fullmatch(url.strip())):
         return None
     host = (match["host"] or match["scp_host"]).lower()
@@ -64,9 +74,9 @@ def parse_remote(url: str) -> tuple[str, str | None] | None:
         host, names = "github.com", ["apache", names[-1]]
     if len(names) < 2:
         return None
-    repo = canonical_repo("/".join(names[-2:]))
-    is_github = host == "github.com" or host.endswith(".github.com")
-    return repo, f"https://github.com/{repo}" if is_github else None
+    # Only GitLab nests its groups.
+    repo = canonical_repo("/".join(names if "gitlab" in host else names[-2:]))
+    return repo, "github.com" if host.endswith(".github.com") else host
 
 
 def _default_branch(sandbox: Sandbox, remotes: list[str], is_bare: bool) -> tuple[str | None, str]:

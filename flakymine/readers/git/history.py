@@ -4,30 +4,34 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
-from functools import lru_cache
+from functools import partial
+from itertools import chain
 
-from flakymine.core.records import Message, Problem, Reference, SkipChange
+from flakymine.core.checkouts import Checkout
+from flakymine.core.records import Message, Problem, Reference
+from flakymine.readers.git import Mapper
+from flakymine.readers.git.checkout import read_checkout
 from flakymine.readers.git.clone import Clone, describe
+from flakymine.readers.git.diffs import Diff, read_diffs, trees_to_compare
 from flakymine.readers.git.landings import History, Landed, Landing
-from flakymine.readers.git.objects import ChangedFile, Commit, Objects, UnreadableObjectError
+from flakymine.readers.git.objects import Commit, Objects
 from flakymine.readers.git.sandbox import GitError, open_sandbox
-from flakymine.readers.git.skips import Revision, Source, find_skip_changes, language_of
 from flakymine.readers.git.skips.standing import StandingSkips
-from flakymine.readers.git.ties import split_message, tie_commit
+from flakymine.readers.git.ties import references_of, split_message
 
 # A clone without blobs lacks something for most commits.
 _MOST_PROBLEMS_LISTED = 20
-_SOURCES_KEPT = 256
+_LANDINGS_A_BATCH = 1000
 _PLAIN_MERGE = re.compile(r"Merge (?:remote(?:-tracking)? )?(?:branch|commit|tag)")
-_CITES_ISSUE = re.compile(r"#\d|/issues/\d|[A-Z]-\d")
+_CITES_ISSUE = re.compile(r"[#!]\d|/issues/\d|[A-Z]-\d")
 
 
-def read_history(path: str, source: str) -> Iterator[Message | Problem]:
+def read_history(path: str, source: str, mapper: Mapper) -> Iterator[Message | Problem | Checkout]:
     try:
         with open_sandbox(path) as sandbox, closing(Objects(sandbox)) as objects:
-            yield from _Reader(objects, describe(sandbox), source).read()
+            yield from _Reader(objects, describe(sandbox), source).read(path, mapper)
     except GitError as error:
         yield Problem(source, None, str(error))
 
@@ -38,65 +42,41 @@ class _Reader:
         self._clone = clone
         self._source = source
         self._history = History(objects, clone)
-        self._load = lru_cache(_SOURCES_KEPT)(self._load_source)
         self._unread: dict[str, str] = {}
         self._standing = StandingSkips()
 
-    def read(self) -> Iterator[Message | Problem]:
+    def read(self, path: str, mapper: Mapper) -> Iterator[Message | Problem | Checkout]:
         landings = list(self._history.landings())
         home = self._clone.repo or _most_named_repo(landings)
-        for landing in landings:
-            changes = self._landed_changes(landing)
-            for landed in landing.commits:
-                own_changes = changes.get(landed.commit.hash, [])
-                if own_changes or not _says_nothing(landed):
-                    yield self._message(landed, landing.head, own_changes, home)
+        trees = [trees_to_compare(landing, self._history.trees) for landing in landings]
+        starts = range(0, len(trees), _LANDINGS_A_BATCH)
+        batches = (trees[start : start + _LANDINGS_A_BATCH] for start in starts)
+        read = chain.from_iterable(mapper(partial(read_diffs, path), batches))
+        for landing, diffs in zip(landings, read, strict=True):
+            yield from self._messages(landing, diffs, home)
+        if landings and (
+            checkout := read_checkout(self._objects, self._clone, landings[-1].head, self._standing)
+        ):
+            yield checkout
         yield from self._problems()
 
-    def _landed_changes(self, landing: Landing) -> dict[str, list[SkipChange]]:
-        """What the branch gained and lost, each change under the last commit that made it."""
-        if landing.joins_branch_to_itself:
-            return {}
-        left = self._skip_changes(landing.head)
-        by_commit = {}
-        for commit, _ in reversed(landing.commits[:-1]):
-            if left and len(commit.parents) == 1:
-                made = {(change.test, change.disabled) for change in self._skip_changes(commit)}
-                by_commit[commit.hash] = [c for c in left if (c.test, c.disabled) in made]
-                left = [c for c in left if (c.test, c.disabled) not in made]
-        return {**by_commit, landing.head.hash: left}
+    def _messages(
+        self, landing: Landing, diffs: Mapping[str, Diff], home: str | None
+    ) -> Iterator[Message]:
+        if whole := diffs.get(landing.head.hash):
+            self._standing.move(whole.moves)
+        for landed in landing.commits:
+            diff = diffs.get(landed.commit.hash) or Diff()
+            if diff.unread:
+                self._unread[landed.commit.hash] = diff.unread
+            if diff.skips or not _says_nothing(landed):
+                yield self._message(landed, landing.head, diff, home)
 
-    def _skip_changes(self, commit: Commit) -> list[SkipChange]:
-        """Against the first parent. Where that is absent, nothing is known to have changed."""
-        old_tree = self._history.trees.get(commit.parents[0]) if commit.parents else None
-        if commit.parents and old_tree is None:
-            return []
-        try:
-            files = self._objects.changed_files(old_tree, commit.tree)
-        except UnreadableObjectError as error:
-            self._unread[commit.hash] = str(error)
-            return []
-        return find_skip_changes(self._revisions(commit, files))
-
-    def _revisions(self, commit: Commit, files: list[ChangedFile]) -> Iterator[Revision]:
-        for path, old, new in files:
-            if language_of(path):
-                try:
-                    yield Revision(path, self._load(path, old), self._load(path, new))
-                except UnreadableObjectError as error:
-                    self._unread[commit.hash] = f"{error} ({path})"
-
-    def _load_source(self, path: str, blob: str | None) -> Source:
-        data = self._objects.read(blob, "blob") if blob else b""
-        return Source(path, data.decode("utf-8-sig", errors="replace"))
-
-    def _message(
-        self, landed: Landed, head: Commit, changes: list[SkipChange], home: str | None
-    ) -> Message:
+    def _message(self, landed: Landed, head: Commit, diff: Diff, home: str | None) -> Message:
         commit, pull = landed
         subject, body = split_message(commit.text)
-        changes, origins = self._standing.follow(commit.hash, changes)
-        references = [*tie_commit(subject, body).references]
+        changes, origins = self._standing.follow(commit.hash, diff.skips)
+        references = [*references_of(subject, body)]
         references += (Reference("mentions", commit=origin) for origin in origins)
         if pull and not pull.is_of(home):
             references.append(Reference("mentions", thread=pull.number, repo=pull.repo))
@@ -113,12 +93,14 @@ class _Reader:
             is_bot=(commit.author or "").endswith("[bot]"),
             created_at=head.committed_at,
             date_precision="second" if head.committed_at else "unknown",
-            url=self._clone.web_url and f"{self._clone.web_url}/commit/{commit.hash}",
+            url=self._clone.url_of(commit.hash),
             sources=(self._source,),
             references=tuple(dict.fromkeys(references)),
             branch=self._clone.branch,
             on_default_branch=True,
             skip_changes=tuple(changes),
+            changed_files=diff.files,
+            changed_tests=diff.tests,
         )
 
     def _problems(self) -> Iterator[Problem]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flakymine.readers.git.clone import Clone
 from flakymine.readers.git.objects import Commit, Objects, UnreadableObjectError
-from flakymine.readers.git.ties import Pull, split_message, tie_commit
+from flakymine.readers.git.ties import Pull, pulls_of, split_message
 
 
 class Landed(NamedTuple):
@@ -83,7 +83,7 @@ class History:
             if is_expanded:
                 landed.append(Landed(commit, outer))
                 continue
-            pulls = tie_commit(*split_message(commit.text)).pulls
+            pulls = pulls_of(*split_message(commit.text))
             sides = () if commit.hash in self._clone.shallow else commit.parents[1:]
             own = pulls[0] if len(pulls) == 1 else None
             pending.append((commit, (own or outer) if sides else (outer or own), True))

@@ -5,9 +5,11 @@ from __future__ import annotations
 import hashlib
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
+from flakymine.core.dates import from_epoch
+from flakymine.core.decoding import decode
 from flakymine.readers import limits
 from flakymine.readers.git.sandbox import Dialogue, Sandbox
 
@@ -73,8 +75,8 @@ class Objects:
 
     def commit(self, name: str) -> Commit:
         raw_header, _, raw_text = self.read(name, "commit").partition(b"\n\n")
-        encoding = declared[1].decode() if (declared := _ENCODING.search(raw_header)) else "utf-8"
-        header = _decode(raw_header, encoding)
+        encoding = declared[1].decode() if (declared := _ENCODING.search(raw_header)) else None
+        header = decode(raw_header, encoding)
         if not (tree := _TREE.match(header)):
             raise UnreadableObjectError(f"the commit {name} is damaged")
         seconds = int(time[1]) if (time := _COMMIT_TIME.search(header)) else 0
@@ -83,8 +85,8 @@ class Objects:
             tree=tree[1],
             parents=tuple(_PARENT.findall(header)),
             author=_author(header),
-            committed_at=datetime.fromtimestamp(seconds, UTC) if seconds else None,
-            text=_decode(raw_text, encoding).replace("\r\n", "\n"),
+            committed_at=from_epoch(seconds),
+            text=decode(raw_text, encoding).replace("\r\n", "\n"),
         )
 
     def changed_files(self, old_tree: str | None, new_tree: str) -> list[ChangedFile]:
@@ -101,7 +103,7 @@ class Objects:
             self._trees.close()
             raise UnreadableObjectError("a tree is missing from the clone")
         return [
-            ChangedFile(path.decode(errors="replace"), _blob(old_mode, old), _blob(new_mode, new))
+            ChangedFile(decode(path), _blob(old_mode, old), _blob(new_mode, new))
             for old_mode, new_mode, old, new, path in _CHANGE.findall(b"".join(lines))
         ]
 
@@ -113,13 +115,6 @@ def _empty_tree(like: str) -> str:
 
 def _blob(mode: bytes, name: bytes) -> str | None:
     return name.decode() if mode.startswith(_REGULAR_FILE) else None
-
-
-def _decode(data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding, errors="replace")
-    except (LookupError, UnicodeError):
-        return data.decode(errors="replace")
 
 
 def _author(header: str) -> str | None:

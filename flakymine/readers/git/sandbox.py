@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from flakymine.core.decoding import decode
 from flakymine.readers.git.layout import common_dir
 
 _COPIED_FILES = ("HEAD", "packed-refs", "shallow")
@@ -58,7 +59,7 @@ class Sandbox:
         """What a command prints, or None if it fails."""
         with self.start(*arguments) as process:
             output = process.communicate()[0]
-        return None if process.returncode else output.decode(errors="replace").strip()
+        return None if process.returncode else decode(output).strip()
 
     def settings(self) -> dict[str, str]:
         """The clone's configuration, read as data."""

@@ -32,6 +32,7 @@ _TRAILER = re.compile(
     r"|PR Close |(?:This|Merging this change) closes |Closes (?=#\d{1,9} from ))" + _PULL,
     re.IGNORECASE | re.MULTILINE,
 )
+_MERGE_REQUEST = re.compile(r"^See merge request (?P<repo>[\w./-]{1,300})?!(\d{1,9})\b", re.M)
 _REVERTED_COMMIT = re.compile(r"\bThis reverts commit\s([0-9a-f]{7,64})\b")
 _REVERTED_PULL = re.compile(rf"^Revert(?:s|ed) {_PULL}", re.MULTILINE)
 _REVERT_SUBJECT = re.compile(r'Revert "(.+)"')
@@ -54,7 +55,7 @@ class Pull:
 
     def is_of(self, repo: str | None) -> bool:
         """A fork has another owner, but the same name and the same history."""
-        return not (self.repo and repo) or self.repo.partition("/")[2] == repo.partition("/")[2]
+        return not (self.repo and repo) or self.repo.rpartition("/")[2] == repo.rpartition("/")[2]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,14 +77,20 @@ def split_message(text: str) -> tuple[str, str]:
 
 
 def tie_commit(subject: str, body: str) -> Tie:
+    return Tie(pulls_of(subject, body), references_of(subject, body))
+
+
+def references_of(subject: str, body: str) -> tuple[Reference, ...]:
     subject = subject[-_LONGEST_SUBJECT:]
-    references = [*_tracker_keys(subject, body), *_undone_or_copied(subject, body)]
-    return Tie(_pulls(subject, body), tuple(dict.fromkeys(references)))
+    return tuple(dict.fromkeys((*_tracker_keys(subject, body), *_undone_or_copied(subject, body))))
 
 
-def _pulls(subject: str, body: str) -> tuple[Pull, ...]:
+def pulls_of(subject: str, body: str) -> tuple[Pull, ...]:
+    subject = subject[-_LONGEST_SUBJECT:]
     if batch := _BATCH_SUBJECT.match(subject):
         return tuple(map(Pull, re.findall(r"\d+", batch[0])))
+    if request := _MERGE_REQUEST.search(body):
+        return (Pull(f"!{request[2]}", request["repo"] and canonical_repo(request["repo"])),)
     match = (
         _MERGE_SUBJECT.match(subject)
         # A trailer is a script's word, while a number in the subject may be an issue's.
@@ -116,12 +123,13 @@ def _tracker_keys(subject: str, body: str) -> Iterator[Reference]:
 
 
 def _undone_or_copied(subject: str, body: str) -> Iterator[Reference]:
-    for commit in _REVERTED_COMMIT.findall(body):
-        yield Reference("reverts", commit=commit)
-    pulls = [_pull(match) for match in _REVERTED_PULL.finditer(body)]
+    pulls = []
+    if "evert" in body:
+        yield from (Reference("reverts", commit=one) for one in _REVERTED_COMMIT.findall(body))
+        pulls = [_pull(match) for match in _REVERTED_PULL.finditer(body)]
     if quoted := _REVERT_SUBJECT.match(subject):
-        pulls += _pulls(quoted[1], "")
+        pulls += pulls_of(quoted[1], "")
     for pull in pulls:
         yield Reference("reverts", thread=pull.number, repo=pull.repo)
-    for commit in _CHERRY_PICK.findall(body):
+    for commit in _CHERRY_PICK.findall(body) if "picked from" in body else ():
         yield Reference("duplicates", commit=commit)

@@ -2,7 +2,11 @@
 
 import pytest
 
-from flakymine.readers.git.skips import Revision, Source, find_skip_changes, read_diff
+from flakymine.readers.git.skips import Revision, Source, compare_markers, read_diff
+
+
+def find_skip_changes(revisions):
+    return compare_markers(revisions).changes
 
 
 def revision(path, text):
@@ -115,7 +119,7 @@ def test_a_test_that_moves_to_another_file(marker, expected):
 
 def test_the_marker_comes_with_its_lines_and_comments():
     text = "# seeded\n@seed\n+# See #7\n+@skip(\n+  'a (b'\n+)  # flaky\ndef test_a(): ..."
-    [change] = find_skip_changes([revision("test_a.py", text)])
+    [change] = compare_markers([revision("test_a.py", text)]).changes
     assert change.marker == "# See #7 @skip( 'a (b' )  # flaky"
 
 
@@ -155,5 +159,5 @@ diff --git a/queue_test.go b/queue_test.go
 )
 def test_a_comment_beyond_other_annotations_can_give_the_reason(comment, annotation, marker):
     text = f"class T {{\n  {comment}\n  @Test\n+  {annotation}\n  void a() {{}}\n}}"
-    [change] = find_skip_changes([revision("GearTest.java", text)])
+    [change] = compare_markers([revision("GearTest.java", text)]).changes
     assert change.marker == marker

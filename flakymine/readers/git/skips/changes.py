@@ -6,12 +6,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from flakymine.core.records import SkipChange
 from flakymine.readers.git.skips.outline import Marker, Name, Source
 
 _REASON = re.compile(r"""["']([^"']{8,})["']""")
+_MOST_SOUGHT = 200
 
 
 class Revision(NamedTuple):
@@ -30,26 +32,46 @@ class _Pair:
     name: Name
     old: list[Marker] | None
     new: list[Marker] | None
+    moved_from: str | None = None
+
+    @property
+    def test(self) -> str:
+        return "::".join((self.path, *self.name))
 
     @property
     def own_name(self) -> str:
         return self.name[-1] if self.name else self.path.rpartition("/")[2]
 
 
-def find_skip_changes(revisions: Iterable[Revision]) -> list[SkipChange]:
+class Comparison(NamedTuple):
+    changes: list[SkipChange]
+    moves: dict[str, str]
+    """The new name of each skipped test that was renamed or moved, by its former name."""
+
+
+def compare_markers(revisions: Iterable[Revision]) -> Comparison:
     pairs: list[_Pair] = []
     unmarked = []
     for revision in revisions:
-        if revision.old.marked_passages != revision.new.marked_passages:
+        if _may_change_markers(revision):
             pairs += _pair_tests(revision)
         else:
             unmarked.append(revision)
     # A skipped test that is gone may have moved to another file and lost its marker on the way.
-    gone = {pair.own_name for pair in pairs if pair.old and pair.new is None}
+    gone = [pair.own_name for pair in pairs if pair.old and pair.new is None][:_MOST_SOUGHT]
     for revision in unmarked:
         if any(name in revision.new.text for name in gone):
             pairs += _pair_tests(revision)
-    return [change for pair in _follow_moves(pairs) for change in _compare(pair)]
+    _follow_moves(pairs)
+    return Comparison(
+        [change for pair in pairs for change in _compare(pair)],
+        {pair.moved_from: pair.test for pair in pairs if pair.moved_from and pair.old},
+    )
+
+
+def _may_change_markers(revision: Revision) -> bool:
+    edited = "\n".join(chain.from_iterable(revision.old.passages ^ revision.new.passages))
+    return any(word in edited for word in revision.new.language.words)
 
 
 def _pair_tests(revision: Revision) -> Iterator[_Pair]:
@@ -59,7 +81,7 @@ def _pair_tests(revision: Revision) -> Iterator[_Pair]:
             yield _Pair(revision.path, name, old.get(name), new.get(name))
 
 
-def _follow_moves(pairs: list[_Pair]) -> list[_Pair]:
+def _follow_moves(pairs: list[_Pair]) -> None:
     """Join a test that is gone to a new one: of the same name, or else with the same markers."""
     for key in (_same_scope, _same_name, _same_markers):
         arrivals = defaultdict(list)
@@ -68,8 +90,8 @@ def _follow_moves(pairs: list[_Pair]) -> list[_Pair]:
                 arrivals[key(pair)].append(pair)
         for pair in pairs:
             if pair.new is None and pair.old is not None and key(pair) and arrivals.get(key(pair)):
-                arrivals[key(pair)].pop().old, pair.old = pair.old, None
-    return pairs
+                arrival = arrivals[key(pair)].pop()
+                arrival.old, arrival.moved_from, pair.old = pair.old, pair.test, None
 
 
 def _same_scope(pair: _Pair) -> object:
@@ -101,7 +123,7 @@ def _compare(pair: _Pair) -> Iterator[SkipChange]:
         changed = added[len(removed) :] or removed[len(added) :]
     for marker in changed:
         yield SkipChange(
-            test="::".join((pair.path, *pair.name)),
+            test=pair.test,
             disabled=marker in added,
             marker=marker.text,
             conditional=marker.conditional,

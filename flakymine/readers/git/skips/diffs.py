@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from flakymine.core.records import SkipChange
-from flakymine.readers.git.skips.changes import Revision, find_skip_changes
+from flakymine.readers.git.skips.changes import Revision, compare_markers
 from flakymine.readers.git.skips.languages import language_of
 from flakymine.readers.git.skips.outline import Source
 
@@ -16,7 +16,7 @@ _HUNK = re.compile(r"@@ -[\d,]+ \+[\d,]+ @@ ?(.*)")
 
 def read_diff(diff: str) -> list[SkipChange]:
     """A marker whose test lies outside its hunk and the hunk's heading is not found."""
-    return find_skip_changes(_revisions(diff))
+    return compare_markers(_revisions(diff)).changes
 
 
 def _revisions(diff: str) -> Iterator[Revision]:

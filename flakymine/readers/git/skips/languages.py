@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 _NEVER = re.compile(r"(?!)")
 _ANYTHING = re.compile("")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Language:
     words: tuple[str, ...]
     """Every marker holds one of these."""
@@ -29,6 +30,14 @@ class Language:
     test_name: re.Pattern[str] = _ANYTHING
     set_up: re.Pattern[str] = _NEVER
     """A function whose skip applies to the whole class or file."""
+    may_define: re.Pattern[str] = _NEVER
+    """The start of a definition whose name a formatter may have moved to the next line."""
+
+    def definition_in(self, code: str) -> re.Match[str] | None:
+        for pattern in self.definitions:
+            if found := pattern.search(code):
+                return found
+        return None
 
 
 def _quoted(quote: str) -> str:
@@ -103,6 +112,7 @@ JAVA = Language(
     annotation=_JVM_ANNOTATION,
     statement=_JVM_ASSUMPTION,
     set_up=re.compile(r"(?:set_?up|before)\w*", re.IGNORECASE),
+    may_define=re.compile(r" void$"),
 )
 
 SCALA = Language(
@@ -123,6 +133,7 @@ SCALA = Language(
     annotation=_JVM_ANNOTATION,
     statement=_JVM_ASSUMPTION,
     set_up=JAVA.set_up,
+    may_define=re.compile(r"^(?:test|it|ignore|describe)"),
 )
 
 GO = Language(
@@ -157,6 +168,7 @@ CPP = Language(
     ),
     annotation=re.compile(r"^# *define +(?P<condition>MAYBE_)\w+ +DISABLED_"),
     statement=re.compile(r"\bGTEST_SKIP\("),
+    may_define=re.compile(r"TEST"),
 )
 
 _JS_SKIP = r"(?:\.(?:only|concurrent|serial))?(?:\.(?P<{}>skip|fixme))?(?:\.each\(.{{0,300}}?\))?\("
@@ -183,6 +195,7 @@ JAVASCRIPT = Language(
         re.compile(r"^(?P<skip>x)(?:describe|context)\(" + _TITLE.format("container")),
     ),
     statement=re.compile(r"\b(?:this|t|test)\.(?:skip|fixme)\((?:\)|(?P<condition>[\w!]))"),
+    may_define=re.compile(r"^x?(?:it|test|specify|describe|context|suite)"),
 )
 
 _BY_SUFFIX = {
@@ -198,13 +211,22 @@ _BY_SUFFIX = {
     )
     for suffix in suffixes.split()
 }
+_OTHER_SUFFIXES = frozenset(
+    "bats c clj cs dart erl ex exs feature fs hs jl lua m php pl pyx R rb sh swift t vim".split()  # noqa: SIM905
+)
 _TEST_PATH = re.compile(r"(?i:test|spec|e2e)|\.cy\.|(?:IT|ITCase|Suite)\.|\.rs$")
 _OTHER_PEOPLES_CODE = re.compile(r"(?:^|/)(?:vendor|node_modules|third[_-]?party|3rdparty)/")
 
 
+@lru_cache(1 << 14)
 def language_of(path: str) -> Language | None:
     """The language of a file that may hold the project's own tests."""
     language = _BY_SUFFIX.get(path.rpartition(".")[2])
-    if language and _TEST_PATH.search(path) and not _OTHER_PEOPLES_CODE.search(path):
-        return language
-    return None
+    return language if language and is_test_file(path) else None
+
+
+def is_test_file(path: str) -> bool:
+    """Whether it is source code, in any language, that may hold the project's own tests."""
+    suffix = path.rpartition(".")[2]
+    is_code = suffix in _BY_SUFFIX or suffix in _OTHER_SUFFIXES
+    return is_code and bool(_TEST_PATH.search(path)) and not _OTHER_PEOPLES_CODE.search(path)

@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
+from flakymine.core.decoding import unix_lines
 from flakymine.readers.git.skips.languages import Language, language_of
 
 Name = tuple[str, ...]
@@ -21,11 +23,15 @@ _LONGEST_LINE = 1000
 _LONGEST_MARKER = 600
 _MOST_MARKER_LINES = 12
 _MOST_COMMENT_LINES = 4
-_CONTEXT_CHARACTERS = 200
 _MOST_NOTE_LINES = 15
+_LINES_KEPT = 1 << 15
+_BLOCKS_KEPT = 1 << 11
+_BLOCK_BREAK = re.compile(r"\n\n(?=[A-Za-z@])")
+_END = ";"
 _COMMENT_STARTS = ("#", "//", "/*")
 _AROUND_MARKER = (*_COMMENT_STARTS, "*", "@", "if ")
 _TELLS_OF_FLAKINESS = re.compile(r"flak|intermittent|sporadic", re.IGNORECASE)
+_UNFINISHED = ("(", ",", " void")
 _QUOTES = "\"'`"
 _VISIBLE = re.compile(r"[^\n]")
 _GUARD = re.compile(r"(?:if|else|elif)\b")
@@ -34,9 +40,11 @@ _LEADING_CONDITION = re.compile(r"xfail\(\s*+(?!(?:reason|strict|run|raises)\b|\
 _ALWAYS = re.compile(r"skip(?:_?if\(\s*True|Unless\(\s*False)\s*[,)]", re.IGNORECASE)
 
 
-class Marker(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Marker:
     text: str
     conditional: bool
+    line: int = field(compare=False)
 
 
 class Source:
@@ -45,25 +53,42 @@ class Source:
     def __init__(self, path: str, text: str) -> None:
         language = language_of(path)
         assert language
-        self._language = language
-        self.text = text
+        self.language = language
+        self.text = unix_lines(text)
 
     @cached_property
-    def marked_passages(self) -> list[str]:
-        """The text around whatever may be a marker. While that stays, the markers do."""
-        passages = []
-        for word in self._language.words:
-            at = -1
-            while (at := self.text.find(word, at + 1)) >= 0:
-                start = max(0, at - _CONTEXT_CHARACTERS)
-                passages.append(self.text[start : at + 2 * _CONTEXT_CHARACTERS])
-                at += _CONTEXT_CHARACTERS
-        return passages
+    def paragraphs(self) -> list[str]:
+        return self.text.split("\n\n")
+
+    @cached_property
+    def passages(self) -> set[tuple[str, str]]:
+        """Each paragraph with the next, so that one which is merely repeated is news too."""
+        return set(pairwise(["", *self.paragraphs]))
 
     @cached_property
     def tests(self) -> dict[Name, list[Marker]]:
         """Every test and class, skipped or not, and the file if it has any text."""
-        return _Outliner(self._language, self.text).read() if self.text else {}
+        tests: dict[Name, list[Marker]] = {}
+        blocks, lines_above = _BLOCK_BREAK.split(self.text) if self.text else [], 0
+        for index, block in enumerate(blocks):
+            own, lines, is_whole = _outline_block(self.language, block)
+            if not is_whole:
+                own = _Outliner(self.language, "\n\n".join(blocks[index:])).read()
+            for name, markers in own.items():
+                found = tests.setdefault(name, [])
+                if markers:
+                    found += (replace(one, line=one.line + lines_above) for one in markers)
+            if not is_whole:
+                break
+            lines_above += lines
+        return tests
+
+
+@lru_cache(_BLOCKS_KEPT)
+def _outline_block(language: Language, block: str) -> tuple[dict[Name, list[Marker]], int, bool]:
+    """Its tests, its lines, and whether it stands alone. Most are the same in the next version."""
+    outliner = _Outliner(language, f"{block}\n{_END}")
+    return outliner.read(), block.count("\n") + 2, outliner.is_finished
 
 
 @dataclass(slots=True)
@@ -82,31 +107,60 @@ def _blanked(match: re.Match[str]) -> str:
     return text[0] + "_" * (len(text) - 2) + text[0] if len(text) > 1 else text
 
 
+class _Line(NamedTuple):
+    indent: int
+    code: str
+    is_plain: bool
+    """It holds no marker and no definition."""
+    ends_scopes: bool
+
+
+@lru_cache(_LINES_KEPT)
+def _scan(language: Language, line: str) -> _Line | None:
+    """Cached, since the versions of a file share nearly all their lines. None for a blank one."""
+    line = line[:_LONGEST_LINE].rstrip()
+    if not (code := line.lstrip()):
+        return None
+    is_plain = not (
+        any(word in code for word in language.words)
+        or language.marker_list.match(code)
+        or language.definition_in(code)
+        or (code.endswith(_UNFINISHED) and language.may_define.search(code))
+    )
+    # A bracket on its own line may still belong to the signature above it.
+    return _Line(len(line) - len(code), code, is_plain, code[0] not in "){#")
+
+
 class _Outliner:
     def __init__(self, language: Language, text: str) -> None:
         self._language = language
-        text = text.replace("\r\n", "\n")
         self._lines = text.split("\n")
         self._code = language.comments_and_strings.sub(_blanked, text).split("\n")
         self._scopes = [_Scope((), -1, is_container=True)]
         self._annotations: list[Marker] = []
         self._tests: dict[Name, list[Marker]] = {(): []}
 
+    @property
+    def is_finished(self) -> bool:
+        """Whether the last line is outside any string or comment, and no annotation waits."""
+        return self._code[-1] == self._lines[-1] and not self._annotations
+
     def read(self) -> dict[Name, list[Marker]]:
-        for number, line in enumerate(self._code):
-            if code := line[:_LONGEST_LINE].lstrip():
-                indent = min(len(line), _LONGEST_LINE) - len(code)
-                self._read_line(number, indent, code.rstrip())
+        scopes = self._scopes
+        for number, line in enumerate(map(partial(_scan, self._language), self._code)):
+            if line is None:
+                continue
+            indent, code, is_plain, ends_scopes = line
+            while indent <= scopes[-1].indent and ends_scopes:
+                scopes.pop()
+            if scopes[-1].body_indent is None and not self._continues_statement(number):
+                scopes[-1].body_indent = indent
+            if not is_plain:
+                self._read_line(number, indent, code)
         return self._tests
 
     def _read_line(self, number: int, indent: int, code: str) -> None:
-        scopes, language = self._scopes, self._language
-        # A bracket on its own line may still belong to the signature above it.
-        if code[0] not in "){#":
-            while indent <= scopes[-1].indent:
-                scopes.pop()
-        if scopes[-1].body_indent is None and not self._continues_statement(number):
-            scopes[-1].body_indent = indent
+        language = self._language
         if language.marker_list.match(code):
             code = self._whole_list(number)
         if any(word in code for word in language.words):
@@ -114,12 +168,10 @@ class _Outliner:
                 self._annotations.append(self._marker(number, found))
             elif found := language.statement.search(code):
                 self._add_statement(number, indent, found)
-        if code.endswith(("(", ",", " void")):
+        if code.endswith(_UNFINISHED):
             code = self._joined(self._code, number, indent)
-        for pattern in language.definitions:
-            if found := pattern.search(code):
-                self._add_definition(number, indent, found)
-                break
+        if found := language.definition_in(code):
+            self._add_definition(number, indent, found)
 
     def _whole_list(self, first: int) -> str:
         lines = self._code[first : self._last_line(first) + 1]
@@ -163,7 +215,9 @@ class _Outliner:
         scope = _Scope((*outer.name, *own), indent, is_container="container" in parts)
         self._scopes.append(scope)
         if "skip" in parts:
-            markers.append(Marker(self._with_comments(number, number), "condition" in parts))
+            markers.append(
+                Marker(self._with_comments(number, number), "condition" in parts, number + 1)
+            )
         if scope.is_container or self._language.test_name.search(own[-1]):
             self._tests.setdefault(scope.name, []).extend(markers)
 
@@ -176,7 +230,9 @@ class _Outliner:
             name = name[:-1]
         # Without a definition, an indented statement is in a helper or above a diff's hunk.
         if name in self._tests and (scope.name or not indent):
-            self._tests[name].append(Marker(marker.text, marker.conditional or is_guarded))
+            self._tests[name].append(
+                Marker(marker.text, marker.conditional or is_guarded, marker.line)
+            )
 
     def _marker(self, first: int, found: re.Match[str]) -> Marker:
         last = self._last_line(first)
@@ -185,7 +241,7 @@ class _Outliner:
         has_condition = groups.get("condition") or groups.get("case")
         has_condition = has_condition or _LEADING_CONDITION.search(code)
         is_conditional = bool(has_condition) and not _ALWAYS.search(code)
-        return Marker(self._with_comments(first, last), is_conditional)
+        return Marker(self._with_comments(first, last), is_conditional, first + 1)
 
     def _with_comments(self, first: int, last: int) -> str:
         own = self._lines[first : last + 1]

@@ -2,44 +2,62 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from flakymine.core.records import SkipChange
 
 
+class Origin(NamedTuple):
+    """The commit that skipped a test, and its change, which has the name that the test had then."""
+
+    commit: str
+    change: SkipChange
+
+
 class StandingSkips:
-    """Ties an un-skip to its skip, which often is the only one to give the reason."""
+    """Follows a skip through renames to its end, since often only the skip gives the reason."""
 
     def __init__(self) -> None:
-        self._skips: dict[str, tuple[str, SkipChange]] = {}
+        self._alike: dict[tuple[str, str], dict[str, Origin]] = defaultdict(dict)
+        """By file and innermost name, then by the whole of the present name."""
+
+    def move(self, moves: Mapping[str, str]) -> None:
+        moved = {new: self._at(old).pop(self._known_as(old), None) for old, new in moves.items()}
+        for test, origin in moved.items():
+            if origin:
+                self._at(test)[test] = origin
 
     def follow(self, commit: str, changes: list[SkipChange]) -> tuple[list[SkipChange], list[str]]:
         """A commit's changes, and the commits whose skips it ends.
 
         A test that moved while it was skipped keeps its former name, or its skip would never end.
         """
-        named = {change.test for change in changes}
         followed, origins = [], []
         for change in changes:
-            if change.disabled:
-                self._skips[change.test] = commit, change
-            elif standing := self._skips.pop(self._former_name(change, named), None):
-                origins.append(standing[0])
-                change = replace(change, test=standing[1].test)
+            test = change.test if change.disabled else self._known_as(change.test)
+            origin = self._at(test).get(test)
+            # A marker for some runs neither replaces one for all runs, nor ends it.
+            is_minor = origin and change.conditional and not origin.change.conditional
+            if change.disabled and not is_minor:
+                self._at(test)[test] = Origin(commit, change)
+            elif origin and not change.disabled:
+                origins.append(origin.commit)
+                change = replace(change, test=origin.change.test)
+                if not is_minor:
+                    del self._at(test)[test]
             followed.append(change)
         return followed, origins
 
-    def _former_name(self, ending: SkipChange, named: set[str]) -> str:
-        if ending.test in self._skips:
-            return ending.test
-        alike = [
-            test
-            for test, (_, skip) in self._skips.items()
-            if skip.marker == ending.marker and test not in named
-            if _own_name(test) == _own_name(ending.test)
-        ]
-        return alike[0] if len(alike) == 1 else ending.test
+    def origin_of(self, test: str) -> Origin | None:
+        return self._at(test).get(self._known_as(test))
 
+    def _at(self, test: str) -> dict[str, Origin]:
+        return self._alike[test.partition("::")[0], test.rpartition("::")[2]]
 
-def _own_name(test: str) -> str:
-    return test.rpartition("::")[2].rpartition("/")[2]
+    def _known_as(self, test: str) -> str:
+        """A class that is renamed far from any marker is not noticed at the time."""
+        alike = self._at(test)
+        return next(iter(alike)) if len(alike) == 1 else test
