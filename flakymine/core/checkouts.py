@@ -32,6 +32,17 @@ class StandingSkip:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class SkipLine:
+    """A line, as in a list of exclusions, of a commit that tells of a skip and adds no marker."""
+
+    commit: str
+    file: str
+    line: int | None
+    """None if it is gone."""
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Checkout:
     """The tip of a clone's default branch."""
 
@@ -40,3 +51,4 @@ class Checkout:
     committed_at: datetime | None
     files: tuple[TestFile, ...] = ()
     skips: tuple[StandingSkip, ...] = ()
+    skip_lines: tuple[SkipLine, ...] = ()

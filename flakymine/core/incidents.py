@@ -99,10 +99,10 @@ class FlakyTest:
     project: str | None = None
     """The repository, else the Jira project or the list."""
     file: str | None = None
-    """Its path in the clone's last commit."""
+    """Its path in the clone's last commit, or that of the list which excludes it."""
     owners: tuple[str, ...] = ()
-    """Whom CODEOWNERS names for `file`."""
+    """Whom CODEOWNERS names for the file that defines it."""
     skip_line: int | None = None
-    """The line of `file` on which its skip marker stands."""
+    """The line of `file` that skips it."""
     skip_commit: str | None = None
-    """The commit that added that marker."""
+    """The commit that added that line."""

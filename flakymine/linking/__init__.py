@@ -34,6 +34,7 @@ class Linked:
     events: list[Event]
     incidents: list[Incident]
     tests: list[FlakyTest]
+    used_aliases: frozenset[str]
 
 
 def link(
@@ -55,7 +56,7 @@ def link(
         label_citations(thread, index)
     names = Names(threads, config)
     assign_subjects(threads, ties, names)
-    share_subjects(ties)
+    share_subjects(threads, ties, names)
     ties += follow_markers(threads, names)
     active = [thread for thread in threads if thread.aims or thread.reverts or thread.deleted]
     for thread in active:
@@ -73,9 +74,9 @@ def link(
     subjects = remarks.subjects | {
         key: one for thread in threads for key, one in thread.subjects.items()
     }
-    code = Code(checkouts)
+    code = Code(checkouts, subjects)
     end_quiet_episodes(episodes, {**index.last_times(), **(now or {})})
-    code.end_vanished_skips(episodes, subjects)
+    code.check_skips(episodes)
     chain_recurrences(episodes)
     events, incidents = make_incidents(episodes, remarks.loose, subjects, ties)
     return Linked(
@@ -83,10 +84,8 @@ def link(
         _test_names(threads),
         sorted(events, key=lambda event: event.id),
         sorted(incidents, key=lambda incident: incident.id),
-        [
-            code.locate(test, subjects)
-            for test in make_tests(incidents, events, subjects, names.mentions)
-        ],
+        list(map(code.locate, make_tests(incidents, events, subjects, names.mentions))),
+        names.used_aliases(config),
     )
 
 
@@ -112,6 +111,8 @@ def _test_names(threads: Sequence[Thread]) -> dict[str, tuple[str, ...]]:
             if note.facts.skips and findings:
                 fixed = own if "fix" in thread.aims else ()
                 own = tuple(dict.fromkeys((*fixed, *(skip.test.test.name for skip in marked))))
+            elif findings and note.message.changed_tests:
+                own = tuple(subject.name.name for subject in thread.by_diff.values()) or own
             if own:
                 named[note.id] = own
     return named

@@ -8,8 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from flakymine.core.config import Config
 from flakymine.linking.threads import Place, Subject, Thread
 from flakymine.linking.ties import Tie
-from flakymine.testnames import Mention, TestName, innermost, may_be_class
+from flakymine.testnames import Mention, TestName, innermost, may_be_class, parse_name
 from flakymine.testnames.identity import Identity, contains, resolve_tests
+
+# A change that edits more tests than this, and names none, mends what they share.
+_MOST_EDITED_TESTS = 2
 
 
 class Names:
@@ -27,6 +30,14 @@ class Names:
             for mention in named:
                 self.mentions[identities[mention.test].test_id].append(mention)
 
+    def used_aliases(self, config: Config) -> frozenset[str]:
+        """The user's renames whose old name is seen, or is what another rename gives."""
+        names = [name for identities in self._identities.values() for name in identities]
+        names += filter(None, map(parse_name, config.test_aliases.values()))
+        seen = {part for name in names for part in name.path}
+        parsed = ((old, parse_name(old)) for old in config.test_aliases)
+        return frozenset(old for old, name in parsed if name and name.name in seen)
+
     def subjects(self, thread: Thread, mentions: Iterable[Mention]) -> dict[str, Subject]:
         identities = self._identities[thread.scope]
         found = (
@@ -39,6 +50,7 @@ class Names:
 def _mentions(thread: Thread) -> Iterator[Mention]:
     if thread.aims or thread.title.intent in ("skip", "unskip", "remove"):
         yield from own_mentions(thread)
+        yield from thread.edited_tests
     yield from (skip.test for skip in thread.skips)
     for position, findings in enumerate(thread.found):
         if findings:
@@ -89,7 +101,7 @@ def related(candidates: dict[str, Subject], others: dict[str, Subject]) -> dict[
     return found
 
 
-def share_subjects(ties: Sequence[Tie]) -> None:
+def share_subjects(threads: Sequence[Thread], ties: Sequence[Tie], names: Names) -> None:
     """Let tied threads agree on their tests, so that equal test ids are all that joins them."""
     reports_of: dict[Thread, list[Thread]] = defaultdict(list)
     mentioned: dict[Thread, dict[Thread, None]] = defaultdict(dict)
@@ -108,6 +120,9 @@ def share_subjects(ties: Sequence[Tie]) -> None:
     for change, candidates in mentioned.items():
         if change not in reports_of:
             reports_of[change] = _reports_meant(change, list(candidates), cited[change])
+    for change in threads:
+        if change.aims and change.edited_tests and not change.skips:
+            _name_by_diff(change, reports_of.get(change, []), names)
     _narrow_to_fixed_tests(reports_of, ties)
     for change, reports in reports_of.items():
         _follow_reports(change, reports)
@@ -126,6 +141,47 @@ def _reports_meant(
     meant = mentioned if len(mentioned) == 1 else cited_open
     # "Part of #12" does not say which of the report's tests is dealt with.
     return [one for one in meant if len(one.subjects) <= 1 or one.closed_at]
+
+
+def _name_by_diff(change: Thread, reports: list[Thread], names: Names) -> None:
+    """A change that names no test, or only a class or a part of a name, takes those that it edits."""
+    edited = names.subjects(change, change.edited_tests)
+    if any(map(change.correction, change.descriptions)):
+        return
+    said = change.subjects or {
+        key: one
+        for report in reports
+        if not report.is_umbrella
+        for key, one in report.subjects.items()
+    }
+    if not said:
+        change.by_diff = _edits_meant(change, edited)
+    for key, outer in list(said.items()) if "fix" in change.aims else ():
+        inner = {own: one for own, one in edited.items() if _spells_out(one.name, outer.name)}
+        if key not in edited and (meant := _edits_meant(change, inner)):
+            change.subjects.pop(key, None)
+            change.by_diff |= meant
+    change.subjects |= change.by_diff
+
+
+def _spells_out(full: TestName, said: TestName) -> bool:
+    return contains(said, full) or full.name == f"test_{said.name}"
+
+
+def _edits_meant(change: Thread, edited: dict[str, Subject]) -> dict[str, Subject]:
+    """Those of whose names its title holds most, if they are few."""
+    title = "".join(change.title.core.lower().split())
+    hints = {
+        key: sum(len(word) for word in _words(one.name) if word in title)
+        for key, one in edited.items()
+    }
+    best = max(hints.values(), default=0)
+    meant = {key: one for key, one in edited.items() if hints[key] == best}
+    return meant if len(meant) <= _MOST_EDITED_TESTS else {}
+
+
+def _words(test: TestName) -> list[str]:
+    return [word for word in test.name.lower().replace("test", "_").split("_") if len(word) > 2]
 
 
 def _narrow_to_fixed_tests(reports_of: dict[Thread, list[Thread]], ties: Sequence[Tie]) -> None:

@@ -14,13 +14,14 @@ from flakymine.core.records import Label, Message, is_jira_key, thread_key
 from flakymine.extract import Link, Skip
 from flakymine.extract.outcomes import Row
 from flakymine.labelling import LANDED, Aim, Finding, LabelledThread, Note, Reason
-from flakymine.testnames import Mention, TestName
+from flakymine.testnames import Mention, TestName, parse_name
 from flakymine.testnames.identity import Identity
 
 _SHORT_HASH = 7
 # How far behind a failure the re-run that answers it may come.
 _ANSWERED = timedelta(days=3)
 _MOST_REPLIES = 5
+_MOST_FILES_OF_FIX = 10
 _DOUBTFUL = 0.7
 _RESOLVED = ("fixed", "done", "resolved", "implemented", "delivered")
 _EARLIEST = datetime.min.replace(tzinfo=UTC)
@@ -74,6 +75,8 @@ class Thread(LabelledThread):
         """Those of its own subjects for which no marker has given a fuller name."""
         self.marked: dict[Label, dict[str, tuple[Skip, Reason]]] = {}
         """By test id, the skip markers that it changed because of flakiness."""
+        self.by_diff: dict[str, Subject] = {}
+        """Those of its subjects that only its diff names."""
         self.credited_tests: list[Mention] = []
         """The tests that other threads say it deals with."""
         self.deleted: set[str] = set()
@@ -111,9 +114,26 @@ class Thread(LabelledThread):
         has_diff = any(note.message.action == "committed" for note in self.landings)
         if aim == "fix" and self.heading.remedy == "skip" and not (has_diff or title.also_fixes):
             return ("skip",)
+        if aim == "skip" and self._turns_off_no_test():
+            return ()
         if aim == "unskip" and title.intent == "unskip" and (title.also_fixes or title.steadying):
             return ("unskip", "fix")
         return (aim,)
+
+    def _turns_off_no_test(self) -> bool:
+        """Neither its words nor its diff show a test, so it turns off a part of the product."""
+        is_read = any(note.message.changed_files for note in self.landings)
+        speaks = self.title.about_tests or self.heading.speaks_of_tests or self.heading.tests
+        return is_read and not (speaks or self.title.flaky or self.skips or self.edited_tests)
+
+    @cached_property
+    def edited_tests(self) -> list[Mention]:
+        """The tests that its commits edit, else their classes or files. Not in a large change."""
+        commits = [note.message for note in self.landings]
+        small = (one for one in commits if len(one.changed_files) <= _MOST_FILES_OF_FIX)
+        spellings = dict.fromkeys(test for one in small for test in one.changed_tests)
+        found = [Mention(test, text) for text in spellings if (test := parse_name(text))]
+        return [mention for mention in found if not mention.test.is_container] or found
 
     @property
     def checklist(self) -> list[Row]:

@@ -2,22 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from flakymine.core.decoding import decode
 from flakymine.core.records import SkipChange
 from flakymine.readers.git.landings import Landing
-from flakymine.readers.git.objects import Objects, UnreadableObjectError
+from flakymine.readers.git.objects import ChangedFile, Objects, UnreadableObjectError
 from flakymine.readers.git.sandbox import open_sandbox
 from flakymine.readers.git.skips import Revision, Source, compare_markers, language_of
 from flakymine.readers.git.skips.edits import edited_tests
 
 _SOURCES_KEPT = 128
 _MOST_FILES_LISTED = 100
+_MOST_FILES_OF_SKIP = 5
+_MOST_LINES_OF_SKIP = 30
+_SKIP_SUBJECT = re.compile(
+    r".{0,200}?\b(?:disabl|skip|ignor|mut(?:e|ing)|exclud|quarantin|xfail|sickbay|mark"
+    r"|(?:black|block|deny)list|comment\w* out|turn\w* off)",
+    re.IGNORECASE,
+)
 
 
 class Trees(NamedTuple):
@@ -28,6 +37,7 @@ class Trees(NamedTuple):
     new: str
     stands_alone: bool
     """It is in no pull request, whose merge would stand for it."""
+    tells_of_skip: bool
 
 
 @dataclass(slots=True)
@@ -36,6 +46,8 @@ class Diff:
     tests: tuple[str, ...] = ()
     skips: list[SkipChange] = field(default_factory=list)
     moves: dict[str, str] = field(default_factory=dict)
+    added: list[tuple[str, str]] = field(default_factory=list)
+    """The files and lines that are new, if it tells of a skip and changes no marker."""
     unread: str | None = None
     """Why some of it could not be read."""
 
@@ -47,7 +59,11 @@ def trees_to_compare(landing: Landing, trees: Mapping[str, str]) -> list[Trees]:
         return []
     return [
         Trees(
-            commit.hash, trees[commit.parents[0]] if commit.parents else None, commit.tree, not pull
+            commit.hash,
+            trees[commit.parents[0]] if commit.parents else None,
+            commit.tree,
+            stands_alone=pull is None,
+            tells_of_skip=_SKIP_SUBJECT.match(commit.text) is not None,
         )
         for commit, pull in reversed(landing.commits)
         if commit is head or (len(commit.parents) == 1 and commit.parents[0] in trees)
@@ -64,6 +80,13 @@ def read_source(objects: Objects, path: str, blob: str | None) -> Source:
     return Source(path, decode(objects.read(blob, "blob")).removeprefix("\ufeff") if blob else "")
 
 
+def read_lines(objects: Objects, blob: str | None) -> dict[str, int]:
+    """The lines of a text file without their indentation, each with its number."""
+    data = objects.read(blob, "blob") if blob else b""
+    lines = [] if b"\0" in data else decode(data).split("\n")
+    return {line.strip(): number for number, line in enumerate(lines, 1) if line.strip()}
+
+
 class _Differ:
     def __init__(self, objects: Objects) -> None:
         self._objects = objects
@@ -76,7 +99,7 @@ class _Differ:
         whole = self._diff(commits[0])
         diffs = {commits[0].commit: whole}
         for trees in commits[1:]:
-            if whole.skips or trees.stands_alone:
+            if whole.skips or trees.stands_alone or trees.tells_of_skip:
                 own = diffs[trees.commit] = self._diff(trees)
                 made = {(change.test, change.disabled) for change in own.skips}
                 own.skips = [one for one in whole.skips if (one.test, one.disabled) in made]
@@ -98,4 +121,13 @@ class _Differ:
             except UnreadableObjectError as error:
                 unread = f"{error} ({path})"
         paths = tuple(file.path for file in files[:_MOST_FILES_LISTED])
-        return Diff(paths, edited_tests(revisions), *compare_markers(revisions), unread)
+        diff = Diff(paths, edited_tests(revisions), *compare_markers(revisions), unread=unread)
+        if trees.tells_of_skip and not diff.skips and len(files) <= _MOST_FILES_OF_SKIP:
+            with suppress(UnreadableObjectError):
+                diff.added += islice(self._added_lines(files), _MOST_LINES_OF_SKIP)
+        return diff
+
+    def _added_lines(self, files: list[ChangedFile]) -> Iterator[tuple[str, str]]:
+        for path, old, new in files:
+            before, after = (read_lines(self._objects, blob) for blob in (old, new))
+            yield from ((path, line) for line in after if line not in before)

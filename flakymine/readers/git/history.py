@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from itertools import chain
 
@@ -16,7 +16,7 @@ from flakymine.readers.git.checkout import read_checkout
 from flakymine.readers.git.clone import Clone, describe
 from flakymine.readers.git.diffs import Diff, read_diffs, trees_to_compare
 from flakymine.readers.git.landings import History, Landed, Landing
-from flakymine.readers.git.objects import Commit, Objects
+from flakymine.readers.git.objects import Commit, Objects, UnreadableObjectError
 from flakymine.readers.git.sandbox import GitError, open_sandbox
 from flakymine.readers.git.skips.standing import StandingSkips
 from flakymine.readers.git.ties import references_of, split_message
@@ -44,6 +44,7 @@ class _Reader:
         self._history = History(objects, clone)
         self._unread: dict[str, str] = {}
         self._standing = StandingSkips()
+        self._added: dict[str, list[tuple[str, str]]] = defaultdict(list)
 
     def read(self, path: str, mapper: Mapper) -> Iterator[Message | Problem | Checkout]:
         landings = list(self._history.landings())
@@ -54,10 +55,12 @@ class _Reader:
         read = chain.from_iterable(mapper(partial(read_diffs, path), batches))
         for landing, diffs in zip(landings, read, strict=True):
             yield from self._messages(landing, diffs, home)
-        if landings and (
-            checkout := read_checkout(self._objects, self._clone, landings[-1].head, self._standing)
-        ):
-            yield checkout
+        for landing in landings[-1:]:
+            with suppress(UnreadableObjectError):
+                # A tip that is known only in part would seem to have lost skips, so it is left out.
+                yield read_checkout(
+                    self._objects, self._clone, landing.head, self._standing, self._added
+                )
         yield from self._problems()
 
     def _messages(
@@ -67,6 +70,8 @@ class _Reader:
             self._standing.move(whole.moves)
         for landed in landing.commits:
             diff = diffs.get(landed.commit.hash) or Diff()
+            for path, line in diff.added:
+                self._added[path].append((landed.commit.hash, line))
             if diff.unread:
                 self._unread[landed.commit.hash] = diff.unread
             if diff.skips or not _says_nothing(landed):
