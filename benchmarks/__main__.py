@@ -1,29 +1,30 @@
-"""Measure flakymine beside other ways to read an archive: `make benchmark ARGS="--help"`."""
+"""Measure flakymine beside its last release and Perceval: `make benchmark ARGS="--help"`."""
 
 import argparse
+import gzip
+import io
 import os
 import platform
-import sys
-from collections.abc import Iterator
+import subprocess
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
 from benchmarks.mailbox_generator import write_mbox
-from benchmarks.measure import Measure, best_of, run_python
+from benchmarks.measure import ROOT, Measure, best_of, run_python
 
-MINE = "import sys, flakymine as fm; s = fm.mine(sys.argv[1]{}); print(len(s.incidents))"
+CORPORA = ("bitcoin-2021.jsonl.gz", "rust-2015.tar.gz", "hdfs.jsonl.gz")
+MINE = """
+import sqlite3, sys, tempfile, flakymine as fm
+with tempfile.TemporaryDirectory() as folder:
+    fm.mine(sys.argv[1], store=folder + '/study.db'{})
+    store = sqlite3.connect(folder + '/study.db')
+    print(*store.execute('SELECT count(*) FROM messages').fetchone())"""
+STAGES = "import sys, benchmarks.stages as s; s.report(sys.argv[1])"
 STORE = "import sys, flakymine.cli as c; c.main(['mine', sys.argv[1], '--store', *sys.argv[2:]])"
-READ_BYTES = """
-import sys, pathlib
-top = pathlib.Path(sys.argv[1])
-for path in top.rglob('*') if top.is_dir() else [top]:
-    if path.is_file():
-        with path.open('rb') as file:
-            while file.read(2**20): pass"""
-MAILBOX = """
-import sys, mailbox
-print(len([mail.get_payload(decode=True) is None for mail in mailbox.mbox(sys.argv[1])]))"""
 PERCEVAL = """
 import sys
 from perceval.backends.core.mbox import MBox
@@ -50,14 +51,17 @@ HOSTILE_TEXTS = {
 }
 
 Row = tuple[str, str]
+Program = Callable[[Path], Measure]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     add = parser.add_argument
-    add("suites", nargs="*", default=["compare"], help=f"any of {', '.join(SUITES)}, or all")
-    add("--corpus", type=Path, help="compare on this input instead of a generated mbox")
-    add("--mails", type=int, default=40_000, help="mails to compare on (default 40,000)")
+    add("suites", nargs="*", default=["real", "mail"], help=f"any of {', '.join(SUITES)}, or all")
+    add("--samples", type=Path, default=ROOT.parent / "shared/samples", help="the real samples")
+    add("--corpus", type=Path, action="append", help="further real input, such as a clone")
+    add("--release", default="aefed1f", metavar="COMMIT", help="the version to compare with")
+    add("--mails", type=int, default=40_000, help="mails to generate for `mail` (default 40,000)")
     add("--store-mails", type=int, default=1_000_000, help="mails for `store` (default 1,000,000)")
     add("--repeat", type=int, default=3, help="how often to run each (default 3)")
     add("--perceval", metavar="PYTHON", help="the Python of an environment that has Perceval")
@@ -72,33 +76,21 @@ def main() -> None:
                 print(f"| {what} | {figure} |", flush=True)
 
 
-def compare(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
-    corpus = args.corpus or _generated(folder, args.mails)
-    yield "read the bytes", _time(best_of(args.repeat, READ_BYTES, corpus))
-    programs = {
-        "fm.mine, one process": (MINE.format(", workers=1"), sys.executable),
-        "fm.mine": (MINE.format(""), sys.executable),
-    }
-    if _is_plain_mbox(corpus):
-        yield "size", f"{corpus.stat().st_size / 2**20:,.0f} MB"
-        programs["mailbox"] = MAILBOX, sys.executable
-        if args.perceval:
-            programs["Perceval parse_mbox"] = PERCEVAL, args.perceval
-            programs["Perceval fetch"] = PERCEVAL_FETCH, args.perceval
-    # In turns, so that a slow spell of the machine falls on all alike.
-    rounds = [
-        {name: run_python(code, corpus, python=python) for name, (code, python) in programs.items()}
-        for _ in range(args.repeat)
-    ]
-    ours = median(runs["fm.mine"].seconds for runs in rounds)
-    for name in programs:
-        times = sorted(runs[name].seconds for runs in rounds)
-        spread = f"{median(times):.2f} s ({times[0]:.2f} to {times[-1]:.2f})"
-        found = f"{rounds[0][name].output} {'incidents' if name.startswith('fm') else 'mails'}"
-        yield name, f"{spread}, {median(times) / ours:.1f} times fm.mine's; {found}"
-    stages = run_python("import sys, benchmarks.stages as s; s.report(sys.argv[1])", corpus)
-    for stage, seconds in map(str.split, stages.output.splitlines()):
-        yield f"stage, one process: {stage}", f"{float(seconds):.2f} s"
+def real(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
+    programs = _versions(args.release, folder)
+    for corpus in [args.samples / "corpora" / name for name in CORPORA] + (args.corpus or []):
+        yield from _side_by_side(corpus, programs, args.repeat)
+        yield f"{corpus.name}: CPU by stage", run_python(STAGES, corpus).output
+
+
+def mail(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
+    programs = _versions(args.release, folder)
+    if args.perceval:
+        for name, code in (("parse_mbox", PERCEVAL), ("fetch", PERCEVAL_FETCH)):
+            programs[f"Perceval's {name}"] = partial(run_python, code, python=args.perceval)
+    for mbox in (_joined(args.samples / "mail", folder), _generated(folder, args.mails, "dense")):
+        yield f"{mbox.name}: size", f"{mbox.stat().st_size / 1e6:,.0f} MB"
+        yield from _side_by_side(mbox, programs, args.repeat)
 
 
 def scaling(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
@@ -145,20 +137,45 @@ def startup(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
     yield "flakymine --help", _time(best_of(5, "import flakymine.cli as c; c.main(['--help'])"))
 
 
-SUITES = {suite.__name__: suite for suite in (compare, scaling, store, hostile, startup)}
+SUITES = {suite.__name__: suite for suite in (real, mail, scaling, store, hostile, startup)}
+
+
+def _versions(release: str, folder: Path) -> dict[str, Program]:
+    packed = subprocess.check_output(["git", "-C", ROOT, "archive", "--format=zip", release])
+    ZipFile(io.BytesIO(packed)).extractall(folder / release)
+    return {
+        f"{version}, {how}": partial(run_python, MINE.format(workers), package=package)
+        for how, workers in (("all cores", ""), ("one process", ", workers=1"))
+        for version, package in (("now", ROOT), (release, folder / release))
+    }
+
+
+def _side_by_side(source: Path, programs: dict[str, Program], repeat: int) -> Iterator[Row]:
+    # In turns, so that a slow spell of the machine falls on all alike.
+    rounds = [{name: run(source) for name, run in programs.items()} for _ in range(repeat)]
+    for name in programs:
+        times = sorted(runs[name].seconds for runs in rounds)
+        figure = f"{median(times):.1f} s ({times[0]:.1f} to {times[-1]:.1f})"
+        if "all cores" not in name:
+            figure += f", CPU {median(runs[name].cpu_seconds for runs in rounds):.1f} s"
+        yield f"{source.name}: {name}", f"{figure}; {rounds[0][name].output} messages"
+
+
+def _joined(samples: Path, folder: Path) -> Path:
+    """All real mboxes as one."""
+    path = folder / "real.mbox"
+    with path.open("wb") as joined:
+        for mbox in sorted(samples.rglob("*.mbox*")):
+            content = mbox.read_bytes()
+            joined.write(gzip.decompress(content) if mbox.suffix == ".gz" else content)
+            joined.write(b"\n")
+    return path
 
 
 def _generated(folder: Path, mails: int, shape: str = "list") -> Path:
     path = folder / f"{shape}-{mails}.mbox"
     write_mbox(path, mails, shape=shape)
     return path
-
-
-def _is_plain_mbox(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(5) == b"From "
 
 
 def _time(run: Measure) -> str:

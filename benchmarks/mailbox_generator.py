@@ -1,7 +1,7 @@
-"""A seeded, invented GitBox archive with the make-up of a busy Apache list.
+"""A seeded, invented GitBox archive, for sizes that no real sample has.
 
-About 4 KB a mail, half of it headers. Threads overlap in time, one in twenty-five is about a
-flaky test, and one pull request in six has its CI re-run.
+About 4 KB a mail, half of it headers. Its messages are as long as real ones, and as often quote,
+hold code, cite a thread or talk of tests: `benchmarks.makeup` measures both.
 """
 
 import base64
@@ -26,18 +26,25 @@ NOUNS = (
 )
 VERBS = ("add", "clean", "drop", "expose", "extract", "fix", "inline", "rename", "reuse", "split")
 JOBS = ("linux-cpu", "linux-gpu", "macos", "windows")
-REMARKS = (
-    "Could we {verb} the {a} before the {b} is built? Otherwise `{a}_{b}()` sees a stale value.",
-    "I pushed a change that should {verb} the {a}; the {b} is left as it was.",
-    "Looks good to me, with one small thing about the {a} {b}.",
-    "@{person} please have a look at the {a} when you find the time.",
-    "This follows #{other}, which moved the {a} out of the {b}.",
-    "Would you add a test for the empty {a}? The {b} tests only cover the usual case.",
-    "The build failed because the {a} module does not compile; I will {verb} it.",
-    "> why does the {a} own the {b}?\n\nIt has to outlive the {b}, see the design note.",
-    "On a café's wifi the {a} took 3 s — naïve, but enough to show the {b} is not the cause.",
-    "```python\ndef {verb}_{a}({b}):\n    return [item.{a} for item in {b} if item]\n```",
-)
+# Each with its weight.
+REMARKS = {
+    "Could we {verb} the {a} before the {b} is built? Otherwise `{a}_{b}` sees a stale value.": 14,
+    "I pushed a change that should {verb} the {a}; the {b} is left as it was.": 14,
+    "Looks good to me, with one small thing about the {a} {b}.": 14,
+    "@{person} please have a look at the {a} when you find the time.": 10,
+    "Not sure that this is right: the {a} sometimes outlives the {b}, so we may have a race.": 3,
+    "Done, and rebased again. That should have fixed the {a} too.": 6,
+    "The {a} was written for a single {b}. With several of them, each keeps its own copy, and we "
+    "would have to {verb} all of them whenever one changes, which seems worse than the cure.": 14,
+    "On a café's wifi the {a} took 3 s — naïve, but enough to show the {b} is not the cause.": 2,
+    "This follows #{other}, which moved the {a} out of the {b}.": 6,
+    "Would you add a test for the empty {a}? The {b} tests only cover the usual case.": 4,
+    "Tested with `test_{verb}_{a}` on my machine.": 2,
+    "test_{verb}_{a} fails with this patch, since the {b} is closed too early.": 1.2,
+    "The tests fail because the {a} module does not compile; I will {verb} it.": 1,
+    "> why does the {a} own the {b}?\n\nIt has to outlive the {b}, see the design note.": 2.5,
+    "```python\ndef {verb}_{a}({b}):\n    return [item.{a} for item in {b} if item]\n```": 3.5,
+}
 FOOTER = """
 
 -- 
@@ -100,7 +107,8 @@ def write_mbox(
 ) -> None:
     """Append mails number `skip` to `skip + mails` of the endless archive of this shape and seed.
 
-    The shapes are `list`, `thread` (one huge pull request) and `test` (all about one flaky test).
+    The shapes are `list`, `dense` (one mail in six is a report, a re-run or a fix), `thread` (one
+    huge pull request) and `test` (all about one flaky test).
     """
     with path.open("ab") as file:
         for serial, (time, post) in islice(enumerate(_in_time(shape, seed)), skip, skip + mails):
@@ -109,7 +117,12 @@ def write_mbox(
 
 def _in_time(shape: str, seed: int) -> Iterator[tuple[datetime, Post]]:
     rng = random.Random(seed)
-    stories = {"list": _list, "thread": _one_thread, "test": _one_test}[shape](rng)
+    stories = {
+        "list": _list(rng, flaky=0.04, rerun=0.06),
+        "dense": _list(rng, flaky=0.125, rerun=0.4),
+        "thread": _one_thread(rng),
+        "test": _one_test(rng),
+    }[shape]
     pending: list[tuple[datetime, int, Post]] = []
     order, now = count(), START
     for story in stories:
@@ -123,10 +136,10 @@ def _in_time(shape: str, seed: int) -> Iterator[tuple[datetime, Post]]:
             yield time, post
 
 
-def _list(rng: random.Random) -> Iterator[list[Post]]:
+def _list(rng: random.Random, flaky: float, rerun: float) -> Iterator[list[Post]]:
     for number in count(100, 2):
         repo, draw = rng.choice(REPOS), rng.random()
-        if draw < 0.04:
+        if draw < flaky:
             test = (
                 f"tests/test_{rng.choice(NOUNS)}.py::test_{rng.choice(VERBS)}_{rng.choice(NOUNS)}"
             )
@@ -134,16 +147,16 @@ def _list(rng: random.Random) -> Iterator[list[Post]]:
             continue
         title = f"{rng.choice(VERBS).title()} the {rng.choice(NOUNS)} of the {rng.choice(NOUNS)}"
         thread = Thread(repo, number, draw > 0.25, title)
-        posts = [_post(rng, thread, "opened a new", _prose(rng, number, 8))]
+        posts = [_post(rng, thread, "opened a new", _prose(rng, number, 4))]
         posts += [_comment(rng, thread) for _ in range(int(rng.expovariate(1 / 7)))]
-        if thread.is_pull and rng.random() < 1 / 6:
+        if thread.is_pull and rng.random() < rerun:
             posts += [_rerun(rng, thread) for _ in range(rng.randint(1, 3))]
         yield [*posts, _post(rng, thread, "merged" if thread.is_pull else "closed")]
 
 
 def _one_thread(rng: random.Random) -> Iterator[list[Post]]:
     thread = Thread("kiln", 100, True, "Fix flaky test_drain_queue")
-    yield [_post(rng, thread, "opened a new", _prose(rng, 100, 8))]
+    yield [_post(rng, thread, "opened a new", _prose(rng, 100, 4))]
     while True:
         yield [_rerun(rng, thread) if rng.random() < 0.2 else _comment(rng, thread)]
 
@@ -183,9 +196,10 @@ def _rerun(rng: random.Random, thread: Thread) -> Post:
 
 
 def _comment(rng: random.Random, thread: Thread) -> Post:
-    text, draw = _prose(rng, thread.number, 6), rng.random()
-    if draw < 0.001:
-        text += _log(rng, f"tests/test_{rng.choice(NOUNS)}.py::test_load", 1400)
+    text, draw = _prose(rng, thread.number, 2), rng.random()
+    if draw < 0.02:
+        lines = 1400 if draw < 0.001 else rng.randint(5, 60)
+        text += _log(rng, f"tests/test_{rng.choice(NOUNS)}.py::test_load", lines)
     elif thread.is_pull and draw < 0.4:
         hunk = "\n".join(
             f"+    {rng.choice(NOUNS)} = self.{rng.choice(VERBS)}_{rng.choice(NOUNS)}(options)"
@@ -197,16 +211,17 @@ def _comment(rng: random.Random, thread: Thread) -> Post:
     return _post(rng, thread, "commented on", text)
 
 
-def _prose(rng: random.Random, number: int, most: int) -> str:
+def _prose(rng: random.Random, number: int, usual: int) -> str:
+    sentences = max(1, round(usual * rng.lognormvariate(0, 0.9)))
     return "\n\n".join(
-        rng.choice(REMARKS).format(
+        remark.format(
             a=rng.choice(NOUNS),
             b=rng.choice(NOUNS),
             verb=rng.choice(VERBS),
             person=rng.choice(PEOPLE),
             other=max(1, number - rng.randint(1, 400)),
         )
-        for _ in range(rng.randint(1, most))
+        for remark in rng.choices(list(REMARKS), list(REMARKS.values()), k=sentences)
     )
 
 

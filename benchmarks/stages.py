@@ -1,46 +1,37 @@
-"""Where one process spends its time in `fm.mine`. Run by the benchmark, in a process of its own."""
+"""Where one process spends its CPU time in `fm.mine`, by sampling its stack."""
 
+import signal
 import time
+import traceback
 from collections import Counter
-from collections.abc import Callable
-from functools import wraps
-from types import ModuleType
+from types import FrameType
 
 import flakymine as fm
-from flakymine.pipeline import digesting, run
 
-STAGES: list[tuple[str, ModuleType, str]] = [
-    ("read", run, "_drain"),
-    ("store", run, "settle"),
-    ("store", run, "note_missing"),
-    ("merge", digesting, "_merged"),
-    ("screen", digesting, "screen"),
-    ("facts", digesting, "extract_facts"),
-    ("link", run, "within_reach"),
-    ("link", run, "relink"),
-]
+# The innermost of these on the stack is charged.
+STAGES = {
+    "flakymine.readers": "read",
+    "flakymine.merging": "merge",
+    "flakymine.extract": "extract",
+    "flakymine.labelling": "predict and label",
+    "flakymine.linking": "link",
+    "flakymine.store": "store",
+    "importlib._bootstrap": "import",
+}
 
 
 def report(*paths: str) -> None:
     seconds: Counter[str] = Counter()
-    running: list[str] = []
 
-    def timed(stage: str, function: Callable[..., object]) -> Callable[..., object]:
-        @wraps(function)
-        def call(*args: object, **kwargs: object) -> object:
-            running.append(stage)
-            started = time.perf_counter()
-            result = function(*args, **kwargs)
-            spent = time.perf_counter() - started
-            seconds[running.pop()] += spent
-            if running:
-                seconds[running[-1]] -= spent
-            return result
+    def sample(_: int, frame: FrameType | None) -> None:
+        modules = (f.f_globals.get("__name__", "") for f, _ in traceback.walk_stack(frame))
+        rooms = (".".join(module.split(".")[:2]) for module in modules)
+        stage = next((STAGES[room] for room in rooms if room in STAGES), "other")
+        seconds[stage] += time.process_time() - started - seconds.total()
 
-        return call
-
-    for stage, module, name in STAGES:
-        setattr(module, name, timed(stage, getattr(module, name)))
+    started = time.process_time()
+    signal.signal(signal.SIGPROF, sample)
+    signal.setitimer(signal.ITIMER_PROF, 0.005, 0.005)
     fm.mine(*paths, workers=1, progress=False)
-    for stage in dict.fromkeys(stage for stage, _, _ in STAGES):
-        print(stage, seconds[stage])
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    print(", ".join(f"{name} {part / seconds.total():.0%}" for name, part in seconds.most_common()))
