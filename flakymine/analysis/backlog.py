@@ -143,7 +143,7 @@ def _disabled_test(scope: Scope, history: History, quiet_days: float) -> Disable
     issue_state = next((s for s in ("open", "unknown", "closed") if s in states), "unknown")
     moments = [step.occurred_at for step in history.steps] + [t.last_at for t in threads]
     quiet = days_between(max(filter(None, moments), default=None), history.now)
-    urls = [skip and skip.url, *(i.url for i in incidents), *(thread.url for thread in threads)]
+    urls = [skip.url if skip else None, *(i.url for i in incidents), *(thread.url for thread in threads)]
     test = history.test
     return DisabledTest(
         repo=history.project,
@@ -155,9 +155,9 @@ def _disabled_test(scope: Scope, history: History, quiet_days: float) -> Disable
         issue_state=issue_state,
         days_quiet=quiet,
         owner=scope.owner_of(incidents[0]),
-        file=test and test.file,
-        line=test and test.skip_line,
-        commit=(test and test.skip_commit) or (skip and skip.commit),
+        file=test.file if test else None,
+        line=test.skip_line if test else None,
+        commit=(test.skip_commit if test else None) or (skip.commit if skip else None),
         confidence=max(incident.confidence for incident in incidents),
         threads=_threads(incidents),
         title=incidents[0].title,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
@@ -63,6 +64,7 @@ def compare(scope: Scope, per: Unit | None) -> pd.DataFrame:
     cohorts = {
         (project, period): cohort
         for project, own in scope.split("repo").items()
+        if project in scope.compared
         for period, cohort in _cohorts(own, per).items()
     }
     # A project is tested against the others of the same period.
@@ -99,20 +101,20 @@ def _row(
     cohort: _Cohort,
     waits: dict[Project, list[survival.Wait]],
 ) -> Comparison:
-    flaky = [incident for incident in cohort.incidents if incident.status != "not_flaky"]
-    fixed = sum(incident.status == "fixed" for incident in flaky)
-    low, high = survival.wilson(fixed, len(flaky))
+    statuses = Counter(incident.status for incident in cohort.incidents)
+    incidents, fixed = len(cohort.incidents), statuses["fixed"]
+    low, high = survival.wilson(fixed, incidents)
     median = survival.median(survival.kaplan_meier(waits[project]))
-    fixes = survival.follow_fixes(cohort.scope, flaky).values()
+    fixes = survival.follow_fixes(cohort.scope, cohort.incidents).values()
     recurred, followed = survival.recurrence(fixes, RECURRENCE_DAYS)
     return Comparison(
         repo=project,
         period=period,
         threads=cohort.threads,
-        incidents=len(flaky),
-        incidents_per_1000_threads=ratio(1000 * len(flaky), cohort.threads),
+        incidents=incidents,
+        incidents_per_1000_threads=ratio(1000 * incidents, cohort.threads),
         fixed=fixed,
-        share_fixed=ratio(fixed, len(flaky)),
+        share_fixed=ratio(fixed, incidents),
         share_fixed_low=low,
         share_fixed_high=high,
         timed=len(waits[project]),
@@ -126,6 +128,6 @@ def _row(
         pulls=cohort.pulls,
         reruns=cohort.reruns,
         reruns_per_pull=ratio(cohort.reruns, cohort.pulls),
-        not_flaky=len(cohort.incidents) - len(flaky),
+        not_flaky=statuses["not_flaky"],
         left_out=len(cohort.scope.undated()),
     )

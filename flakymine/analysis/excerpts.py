@@ -23,8 +23,8 @@ def with_excerpts(histories: Iterable[History], db: sqlite3.Connection) -> list[
         for step in history.steps:
             if text := message_text(db, step.message_id):
                 action, title, body = text
-                titled = title and (action in _TITLED_ACTIONS or step.rule == "title_only")
-                excerpts[step.id] = title if titled else sentence_around(step.evidence, body)
+                heading = title if action in _TITLED_ACTIONS or step.rule == "title_only" else None
+                excerpts[step.id] = heading or sentence_around(step.evidence, body)
         quoted.append(replace(history, excerpts=excerpts))
     return quoted
 

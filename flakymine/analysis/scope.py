@@ -122,6 +122,13 @@ class Scope:
         return sorted({row.project for row in rows}, key=lambda name: (name is None, name))
 
     @cached_property
+    def compared(self) -> list[Project]:
+        """A mailing list without an incident is side talk, and no project to set beside others."""
+        flaky = {incident.project for incident in self.incidents}
+        own = [name for name in self.projects if name in flaky or (name and "@" not in name)]
+        return own or self.projects
+
+    @cached_property
     def gaps(self) -> dict[Project, list[datetime]]:
         """For each project, the months of which the archive has nothing, though it goes on."""
         gaps = {}

@@ -104,7 +104,7 @@ def fix_durability(scope: Scope) -> pd.DataFrame:
     ]
     followed = follow_fixes(scope, fixed)
     remedies = grouped(fixed, lambda incident: incident.remedy or UNKNOWN)
-    rows = []
+    rows: list[Durability] = []
     for remedy, incidents in [("all", fixed), *sorted(remedies.items())]:
         if fixes := [followed[i.id] for i in incidents if i.id in followed]:
             rows += (_durability(remedy, fixes, days, len(incidents)) for days in HORIZONS)

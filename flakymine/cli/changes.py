@@ -30,5 +30,5 @@ def run(args: argparse.Namespace) -> int:
             test=answer["test"].fillna(answer["title"].str[:60]),
             date=answer["occurred_at"].dt.strftime("%Y-%m-%d"),
         )[["change", "test", "repo", "date", "owner", "url"]]
-        print(format_table(shown.fillna("-").itertuples(index=False), list(shown)))
+        print(format_table(shown.fillna("-").itertuples(index=False), list(shown.columns)))
     return 0

@@ -47,7 +47,7 @@ class Pictures:
         self._drawn: dict[tuple[object, ...], Picture] = {}
 
     def of(self, question: str, answer: pd.DataFrame, scope: Scope, **options: Any) -> Picture:
-        key = question, *scope.projects, answer.to_json()
+        key = question, *scope.projects, answer.to_json(date_format="iso")
         if key not in self._drawn:
             self._drawn[key] = _picture(question, answer, scope, options)
         return self._drawn[key]
@@ -58,13 +58,10 @@ class Overview:
     scope: Scope
     histories: Mapping[str, History]
     charts: Pictures | None
+    is_mixed: bool = False
 
     recent_days = backlog.RECENT_DAYS
     news_days = changes.WEEK.days
-
-    @property
-    def is_mixed(self) -> bool:
-        return len(self.scope.projects) > 1
 
     @property
     def messages(self) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import zlib
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -45,7 +46,7 @@ def report_html(
     doubtful = len(scope.active_in_period()) - len(sure.active_in_period())
     scopes = {"all": scope, "sure": sure} if doubtful else {"all": scope}
     histories = {name: {h.subject: h for h in histories_of(one)} for name, one in scopes.items()}
-    is_mixed = len(scope.projects) > 1
+    is_mixed = len(scope.compared) > 1
     entries = sorted(
         _entries(histories["all"], histories.get("sure", histories["all"])),
         # Among projects, the most reported tests would be those of the oldest.
@@ -60,7 +61,7 @@ def report_html(
     return render(
         "report.html",
         version=__version__,
-        projects=scope.projects,
+        projects=scope.compared,
         overviews=list(_overviews(scopes, histories)),
         doubtful=doubtful,
         sure=SURE,
@@ -79,13 +80,16 @@ def _overviews(
 ) -> Iterator[tuple[str, str, Overview]]:
     """One for each choice that the page offers, so that the browser never counts anything."""
     pictures = Pictures()
-    own = scopes["all"].split("repo")
-    largest = sorted(own, key=lambda name: -len(own[name].incidents))[:_MOST_CHARTED_PROJECTS]
+    projects = scopes["all"].compared
+    sizes = Counter(incident.project for incident in scopes["all"].incidents)
+    largest = sorted(projects, key=lambda name: -sizes[name])[:_MOST_CHARTED_PROJECTS]
     for shown, scope in scopes.items():
-        yield shown, "", Overview(scope, histories[shown], pictures)
-        for project, part in scope.split("repo").items() if len(own) > 1 else ():
+        is_mixed = len(projects) > 1
+        yield shown, "", Overview(scope, histories[shown], pictures, is_mixed)
+        parts = scope.split("repo") if is_mixed else {}
+        for project in filter(parts.__contains__, projects):
             charts = pictures if project in largest else None
-            yield shown, project or "-", Overview(part, histories[shown], charts)
+            yield shown, project or "-", Overview(parts[project], histories[shown], charts)
 
 
 def _entries(every: dict[str, History], sure: dict[str, History]) -> Iterator[_Entry]:

@@ -1,52 +1,11 @@
 """The report, in a real browser."""
 
-import os
-import shutil
+from playwright.sync_api import expect
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
-
-import flakymine as fm
 from flakymine.core.records import Problem
 from tests.analysis.invented import event, incident, study
 
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    if program is None:
-        pytest.skip("no browser: install chromium, or set CHROMIUM to its path")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
-
-
-@pytest.fixture
-def page(browser):
-    """A page on which an error, a dialog or a request fails the test."""
-    page = browser.new_page(offline=True)
-    faults = []
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda r: None if r.is_navigation_request() else faults.append(r.url))
-    yield page
-    page.close()
-    assert faults == []
-
-
-@pytest.fixture(scope="module")
-def report(tmp_path_factory):
-    path = tmp_path_factory.mktemp("report") / "sample report.html"
-    return fm.mine(fm.sample_archive()).report(path).as_uri()
 
 
 def names(page):
@@ -59,7 +18,9 @@ def fits(page):
 
 def test_it_opens_on_what_to_fix_and_what_is_forgotten(page, report):
     page.goto(report)
-    assert page.locator("h2").all_inner_texts()[:2] == ["What to fix now", "Skipped and forgotten"]
+    sections = page.eval_on_selector_all("section", "all => all.map(section => section.id)")
+    assert sections[:3] == ["changes", "fix", "skipped"]
+    expect(page.locator("#changes")).to_contain_text("test_range_request")
     expect(page.locator("#fix")).to_contain_text("test_batch_decode")
     expect(page.locator("#skipped")).to_contain_text(
         "test_resume_upload forgotten", use_inner_text=True
@@ -82,7 +43,7 @@ def test_columns_sort_both_ways(page, report):
     page.goto(report)
     for direction in (True, False):
         page.get_by_role("button", name="Re-runs").click()
-        counts = list(map(int, page.locator("#all td:nth-child(5)").all_inner_texts()))
+        counts = list(map(int, page.locator("#all td:nth-child(6)").all_inner_texts()))
         assert counts == sorted(counts, reverse=direction)
         assert counts[0] != counts[-1]
 
@@ -145,7 +106,7 @@ def test_packed_timelines_open_like_plain_ones(page, odd, tmp_path, monkeypatch)
     for most in (2, 1):
         monkeypatch.setattr("flakymine.views.report._PACKED_FROM", most)
         page.goto(odd.report(tmp_path / f"{most}.html").as_uri())
-        assert page.locator("[data-packed]").count() == (2 if most == 1 else 0)
+        assert page.locator("[id^=timeline][data-packed]").count() == (2 if most == 1 else 0)
         page.locator("#all tbody a").first.click()
         expect(page.locator("#detail h1")).to_contain_text("测试")
         opened.append(page.inner_html("#detail"))

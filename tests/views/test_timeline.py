@@ -27,9 +27,10 @@ def timeline():
 def test_it_prints_as_text(timeline):
     assert str(timeline).splitlines() == [
         "test_gzip: fixed",
-        "acme/kiln, test_io, 1 incident, 3 reports",
+        "acme/kiln, test_io, 1 incident, 3 failures reported",
         "",
         "Incident 1, 2021-01-01: fixed after 40 days; threads #1; fixed by #9; remedy: timeout",
+        "  confidence 100%",
         "",
         '2021-01-01 00:00  reported      #1  "fails now and then"',
         "                  https://example.org/1",

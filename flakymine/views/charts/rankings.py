@@ -41,7 +41,7 @@ def changes(panel: Panel, answer: pd.DataFrame) -> None:
     counts = answer["change"].value_counts().reindex(KINDS, fill_value=0)
     axes = panel.rows(sample_note(len(answer), "change"), [CHANGE_WORDS[kind] for kind in KINDS])
     axes.barh(range(len(counts)), counts, height=0.7, color=palette.BLUE)
-    _annotate(axes, counts, counts.astype(str))
+    _annotate(axes, counts.astype(float), counts.astype(str))
     axes.set_xlabel("changes")
 
 
