@@ -77,7 +77,7 @@ def hotspots(scope: Scope, by: Dimension) -> pd.DataFrame:
         for group in _groups(scope, incident, tests.get(incident.test_id), by) or {UNKNOWN}:
             groups[incident.project, folders.get((incident.project, group), group)].append(incident)
     total = sum(map(len, groups.values()))
-    rows, running, left_out = [], 0, len(scope.undated())
+    rows, running, left_out = [], 0, _left_out(scope)
     for repo, group in sorted(groups, key=lambda k: (k[1] == UNKNOWN, -len(groups[k]), k[1])):
         incidents = groups[repo, group]
         running += len(incidents)
@@ -93,7 +93,7 @@ def causes(scope: Scope) -> pd.DataFrame:
         (i.cause, i.remedy or (UNKNOWN if i.status == "fixed" else "none")) for i in _flaky(scope)
     )
     totals = Counter(cause for cause, _ in pairs.elements())
-    left_out = len(scope.undated())
+    left_out = _left_out(scope)
     rows = [Cause(*pair, count, count / pairs.total(), left_out) for pair, count in pairs.items()]
     rows.sort(key=lambda r: (r.cause == UNKNOWN, -totals[r.cause], r.cause, -r.incidents, r.remedy))
     return to_frame(Cause, rows)
@@ -101,6 +101,10 @@ def causes(scope: Scope) -> pd.DataFrame:
 
 def _flaky(scope: Scope) -> list[Incident]:
     return [incident for incident in scope.opened_in_period() if incident.status != "not_flaky"]
+
+
+def _left_out(scope: Scope) -> int:
+    return len(scope.undated()) + len(scope.opened_in_period()) - len(_flaky(scope))
 
 
 def _groups(scope: Scope, incident: Incident, test: FlakyTest | None, by: Dimension) -> set[str]:

@@ -80,3 +80,9 @@ def test_causes_by_remedy_show_the_unknown():
 def test_one_folder_is_one_group_however_it_is_spelt(folders, groups):
     tests = (incident(f"{folder}::case{n}", 0) for n, folder in enumerate(folders))
     assert dict(rows(study(*tests).hotspots(), "group", "incidents")) == groups
+
+
+def test_what_turned_out_steady_is_left_out_and_counted():
+    both = study(incident("a", 0), incident("b", 0, "not_flaky", 1))
+    for answer in (both.hotspots(), both.causes()):
+        assert rows(answer, "incidents", "left_out") == [(1, 1)]

@@ -60,7 +60,9 @@ def causes(panel: Panel, answer: pd.DataFrame) -> None:
     grid = answer.pivot_table("incidents", "cause", "remedy", "sum", sort=False)
     remedies = grid.sum().sort_values(ascending=False, kind="stable").index
     grid = grid.loc[answer["cause"].unique(), sorted(remedies, key=lambda name: name == "none")]
-    note = sample_note(answer["incidents"].sum(), "incident", answer["left_out"].max())
+    note = sample_note(
+        answer["incidents"].sum(), "incident", answer["left_out"].max(), "undated or not flaky"
+    )
     note += " A cause is what the threads say, not a diagnosis."
     chart = panel.begin(note, height=1.6 + 0.24 * max(len(grid), 3))
     axes = chart.add_subplot()

@@ -68,7 +68,9 @@ def hotspots(panel: Panel, answer: pd.DataFrame) -> None:
     by = panel.options.get("by", "directory")
     panel.title += f", by {by.replace('_', ' ')}"
     top = (answer if placed.empty else placed).head(_MOST_ROWS)
-    note = sample_note(answer["incidents"].sum(), "incident", answer["left_out"].max())
+    note = sample_note(
+        answer["incidents"].sum(), "incident", answer["left_out"].max(), "undated or not flaky"
+    )
     note += f" Not placed: {unknown:,}. In brackets: the running share."
     note += f" The first {len(top)} of {len(placed):,} groups." * (len(placed) > len(top))
     names = top["group"]
