@@ -84,7 +84,7 @@ class SkipChange:
     deleted: bool = False
 
 
-class Message(msgspec.Struct, frozen=True, kw_only=True, gc=False):
+class Message(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """One act in a project's conversation, whatever the format it was read from."""
 
     body: str = ""

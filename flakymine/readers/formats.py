@@ -9,19 +9,26 @@ from msgspec.structs import replace
 
 from flakymine.core.decoding import as_utf8, to_text, unix_lines
 from flakymine.core.records import Message, Problem
-from flakymine.readers import limits, unreadable
+from flakymine.readers import limits, outputs, unreadable
 from flakymine.readers.containers.stream import HEAD_BYTES, Stream, StreamError, chunks_of
-from flakymine.readers.containers.web_archives import page_in
-from flakymine.readers.registry import READERS, Content, Item, ask_readers, crash_problem, reader
+from flakymine.readers.registry import (
+    ALONE,
+    READERS,
+    Content,
+    Item,
+    Share,
+    ask_readers,
+    crash_problem,
+    reader,
+)
 
-_BLANK_LINES = re.compile(rb"\s*")
 _LINE = re.compile(rb"[^\n]*\n(?:[ \t\r]*\n)*")
 _TITLE = re.compile(rb"[^{}\0]{1,400}")
 _MOST_TITLE_LINES = 3
-# What `curl -i` and `gh api -i` print before the body.
-_HTTP_HEADERS = re.compile(rb"(?:HTTP/[\d.]+ [123]\d\d[^\n]*\n(?:[\w-]+:[^\n]*\n)*\s*)*")
+# Blanks, zeros, and what `curl -i` and `gh api -i` print before the body.
+_PREAMBLE = re.compile(rb"\s++|\0++(?=\{)|HTTP/[\d.]+ [123]\d\d[^\n]*\n(?:[\w-]+:[^\n]*\n)*")
 _MARKUP = re.compile(
-    r"\s*(?:[^\n<]{0,200}\n\s*){0,3}<(?:!doctype|!--|\?xml|[a-z]\w{0,20}[\s>])", re.IGNORECASE
+    r"\s*+(?:[^\n<]{0,200}+\n\s*+){0,3}+<(?:!doctype|!--|\?xml|[a-z]\w{0,20}[\s>])", re.IGNORECASE
 )
 
 
@@ -30,10 +37,10 @@ def recognise(head: bytes) -> str | None:
     return next((name for name in READERS["read_stream"] if reader(name).recognise(head)), None)
 
 
-def read_content(stream: Stream, source: str) -> Iterator[Item]:
+def read_content(stream: Stream, source: str, share: Share = ALONE) -> Iterator[Item]:
     """Read an unpacked file. Only an error of the stream itself is raised."""
     try:
-        yield from _read_content(_plain(stream), source)
+        yield from _read_content(_plain(stream), source, share)
     except StreamError:
         raise
     except Exception as error:
@@ -42,6 +49,9 @@ def read_content(stream: Stream, source: str) -> Iterator[Item]:
 
 def _plain(stream: Stream) -> Stream:
     """The stream in UTF-8 and with line feeds, which old Mac programs did not write."""
+    while stream.head(8) == bytes(8):  # What a crash leaves in place of the first records.
+        head = stream.head()
+        stream.read(len(head) - len(head.lstrip(b"\0")))
     if chunks := as_utf8(stream.head(4), chunks_of(stream)):
         stream = Stream(chunks)
     head = stream.head()
@@ -50,23 +60,27 @@ def _plain(stream: Stream) -> Stream:
     return Stream(chunk.replace(b"\r", b"\n") for chunk in chunks_of(stream))
 
 
-def _read_content(stream: Stream, source: str) -> Iterator[Item]:
-    for preamble in (_BLANK_LINES, _HTTP_HEADERS):
-        while (skipped := preamble.match(stream.head())) and skipped.end():
-            stream.read(skipped.end())
-    head = stream.head()
+def _read_content(stream: Stream, source: str, share: Share) -> Iterator[Item]:
+    while (skipped := _PREAMBLE.match(head := stream.head())) and skipped.end():
+        stream.read(skipped.end())
     if not head:
-        raise stream.error or StreamError("the file is empty")
+        raise stream.error or StreamError("the file is empty, or holds only blanks")
+    if reason := outputs.refusal(head):
+        raise StreamError(reason)
     if found := _find_stream_format(head, source):
         known, start = found
         if start and not _TITLE.fullmatch(head, 0, start):
             yield Problem(source, f"byte {stream.tell()}", "starts in the middle of a record")
         stream.read(start)
-        yield from reader(known).read_stream(Content(stream, source, stream.tell()))
+        if share[0] == 0 or hasattr(reader(known), "next_record_start"):
+            yield from reader(known).read_stream(
+                Content(stream, source, stream.tell(), share=share)
+            )
         return
     if kind := unreadable.binary_kind(head):
         raise stream.error or StreamError(kind)
-    yield from _read_document(stream, source)
+    if share[0] == 0:
+        yield from _read_document(stream, source)
 
 
 def _find_stream_format(head: bytes, source: str) -> tuple[str, int] | None:
@@ -116,8 +130,8 @@ def _is_cut_page(data: bytes) -> bool:
 
 
 def _parse_document(data: bytes, source: str) -> Iterable[Item]:
-    data = page_in(data) or data
     mail = reader("mail")
+    data = mail.saved_page(data) or data
     if mail.is_mail(data[:HEAD_BYTES]):
         return list(mail.read_mail(data, source))
     text = unix_lines(to_text(data))

@@ -14,11 +14,9 @@ from flakymine.core.records import digest
 from flakymine.readers import git
 from flakymine.readers.containers.names import MAILDIR_FOLDERS, is_hidden, is_hidden_path
 from flakymine.readers.containers.storage import is_url, remote_filesystem
+from flakymine.readers.outputs import is_output
 from flakymine.readers.work_trees import find_archived_files
 
-_SQLITE_MAGIC = b"SQLite format 3\0"
-_SQLITE_SMALLEST_PAGE = 512
-_SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
 # The keys under which fsspec's drivers say which version of a file they hold.
 _REMOTE_VERSION_KEYS = ("ETag", "etag", "generation", "mtime", "LastModified", "created")
 
@@ -68,7 +66,7 @@ class _LocalFinder:
         for match in matches:
             absolute = _absolute(match)
             known = len(self.found)
-            self._walk(absolute, skip_stores=not is_literal)
+            self._walk(absolute, is_match=not is_literal)
             if is_literal and len(self.found) == known and self._is_barren(absolute):
                 self.found[os.path.realpath(absolute)] = Input(absolute, 0, "empty")
 
@@ -77,7 +75,7 @@ class _LocalFinder:
         inside = real.rstrip(os.sep) + os.sep
         return not any(known == real or known.startswith(inside) for known in self.found)
 
-    def _walk(self, top: str, *, skip_stores: bool) -> None:
+    def _walk(self, top: str, *, is_match: bool) -> None:
         pending = [(top, os.path.realpath(top))]
         while pending:
             path, real = pending.pop()
@@ -85,7 +83,7 @@ class _LocalFinder:
                 status = os.stat(path)  # noqa: PTH116 - a Path for each of a million mails is slow.
                 if stat.S_ISDIR(status.st_mode):
                     pending += self._enter(path, real)
-                elif not ((skip_stores or path != top) and _is_store(path, status.st_size)):
+                elif not ((is_match or path != top) and is_output(path, status.st_size)):
                     stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
                     self._keep(real, Input(path, status.st_size, stamp))
             except OSError as error:
@@ -128,18 +126,6 @@ def _absolute(path: str) -> str:
 
 def _holds_mail(folder: str) -> bool:
     return any(os.path.isdir(Path(folder, name)) for name in MAILDIR_FOLDERS)  # noqa: PTH112
-
-
-def _is_store(path: str, size: int) -> bool:
-    """Whether this is an SQLite database, or a file that SQLite keeps beside one."""
-    if path.endswith(_SQLITE_COMPANIONS):
-        path = path.rpartition("-")[0]
-    elif size == 0 or size % _SQLITE_SMALLEST_PAGE:
-        return False
-    if not Path(path).is_file():
-        return False
-    with Path(path).open("rb") as file:
-        return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
 
 
 def _find_remote(url: str) -> Iterator[Input]:

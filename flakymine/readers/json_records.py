@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+
+import msgspec
 
 from flakymine.core.records import Message, Problem
 from flakymine.readers import limits
 from flakymine.readers.containers.json_values import Damage, JsonScanner, Record, next_record_start
 from flakymine.readers.containers.json_values import is_json as recognise
 from flakymine.readers.containers.stream import StreamError
+from flakymine.readers.github import is_timeline_event
 from flakymine.readers.github.lean import decode_line
-from flakymine.readers.registry import Content, Item, ask_readers, crash_problem, reader
-from flakymine.readers.unreadable import explain_record
+from flakymine.readers.registry import Content, Item, ask_readers, crash_problem
+from flakymine.readers.unreadable import explain_record, other_record
 
 __all__ = ["next_record_start", "read_stream", "recognise"]
 
 _MOST_HELD_RECORDS = 10_000
+# Every worker reads this much of a file, to learn whether its records stand each on its own.
+_TRIED_BYTES = limits.MIB // 4
+_UNKNOWN = "JSON of no known shape"
+_SOME = " in some or all records"
+_pass_over = msgspec.json.Decoder(msgspec.Raw).decode
 
 
 def read_stream(content: Content) -> Iterator[Item]:
     records = _Records(content)
     try:
-        for found in JsonScanner(content.stream, content.offset, decode_line):
+        for found in JsonScanner(content.stream, content.offset, records.decode):
             yield from records.read(found) if isinstance(found, Record) else records.rescue(found)
     except StreamError:
         yield from records.finish()
@@ -32,35 +41,65 @@ def read_stream(content: Content) -> Iterator[Item]:
 
 class _Records:
     def __init__(self, content: Content) -> None:
-        self._source = content.source
+        self._content, self._source = content, content.source
         self._is_divisible = content.is_divisible
+        self._is_tried = content.is_divisible
         # Most events of a GitHub timeline do not name their thread, so they are read together.
         self._events: list[Record] = []
-        self._first_unknown: Record | None = None
-        self._unknown = 0
+        self._unread: Counter[str] = Counter()
+        self._first_unread: dict[str, Record] = {}
+        self._has_talk = self._has_records = False
+
+    def decode(self, line: memoryview, offset: int) -> object:
+        is_own = not self._is_tried or self._owns(offset)
+        return decode_line(line) if is_own else _pass_over(line)
 
     def read(self, record: Record) -> list[Item]:
-        if not self._is_divisible and reader("github").is_timeline_event(record.value):
+        if not self._is_tried and record.offset >= _TRIED_BYTES:
+            self._is_tried = True
+            self._is_divisible = self._has_talk and not (self._events or self._unread)
+        if self._is_tried and not self._owns(record.offset):
+            return []
+        if not self._is_divisible and is_timeline_event(record.value):
             self._events.append(record)
-            return self._read_events() if len(self._events) >= _MOST_HELD_RECORDS else []
-        return self._read_or_count(record)
+            items = self._read_events() if len(self._events) >= _MOST_HELD_RECORDS else []
+        else:
+            self._has_records = True
+            items = self._read_or_count(record)
+        return items if self._owns(record.offset) else []
 
     def rescue(self, damage: Damage) -> Iterator[Item]:
-        if damage.rescued is not None:
+        self._has_talk = True
+        if damage.rescued is not None and self._owns(damage.offset):
             items = self._ask(Record(damage.offset, damage.rescued)) or ()
             yield from (item for item in items if not isinstance(item, Problem))
         if damage.reason:
             yield Problem(self._source, f"byte {damage.offset}", damage.reason)
 
     def finish(self) -> Iterator[Item]:
+        if not self._is_divisible and self._content.share[0] != 0:
+            return
         yield from self._read_events()
-        if self._first_unknown and self._is_divisible:
-            # Without a count, so that every part of the file reports the same problem.
-            yield Problem(self._source, None, "JSON of no known shape in some or all records")
-        elif first := self._first_unknown:
-            records = "1 record" if self._unknown == 1 else f"{self._unknown} records, the first"
-            reason = f"JSON of no known shape: {records} {explain_record(first.value)}"
-            yield Problem(self._source, f"byte {first.offset}", reason)
+        for reason, first in self._first_unread.items():
+            if self._is_divisible:
+                # Without a count, so that every part of the file reports the same problem.
+                yield Problem(self._source, None, f"{reason}{_SOME if reason == _UNKNOWN else ''}")
+                continue
+            count = self._unread[reason]
+            records = "1 record" if count == 1 else f"{count} records"
+            if reason == _UNKNOWN:
+                which = " " if count == 1 else ", the first "
+                told = f"{reason}: {records}{which}{explain_record(first.value)}"
+            else:
+                told = f"{reason} ({records})"
+            yield Problem(self._source, f"byte {first.offset}", told)
+        if self._has_records and not (self._has_talk or self._unread or self._is_divisible):
+            yield Problem(
+                self._source, None, "its records hold no conversation and no test results"
+            )
+
+    def _owns(self, offset: int) -> bool:
+        return self._content.owns(offset if self._is_divisible else 0)
 
     def _read_events(self) -> list[Item]:
         events, self._events = self._events, []
@@ -71,22 +110,24 @@ class _Records:
     def _read_or_count(self, record: Record) -> list[Item]:
         items = self._ask(record)
         if items is None:
-            self._first_unknown = self._first_unknown or record
-            self._unknown += 1
+            reason = other_record(record.value) or _UNKNOWN
+            self._first_unread.setdefault(reason, record)
+            self._unread[reason] += 1
+        elif items:
+            self._has_talk = True
         return items or []
 
     def _ask(self, record: Record) -> list[Item] | None:
-        position = f"byte {record.offset}"
         try:
             items = ask_readers("read_json", record.value, self._source)
-            return None if items is None else [self._checked(item, position) for item in items]
+            return None if items is None else [self._checked(item, record) for item in items]
         except Exception as error:
-            return [crash_problem(error, self._source, position)]
+            return [crash_problem(error, self._source, f"byte {record.offset}")]
 
-    def _checked(self, item: Item, position: str) -> Item:
-        if isinstance(item, Problem):
-            return item if item.position else replace(item, position=position)
+    def _checked(self, item: Item, record: Record) -> Item:
         if isinstance(item, Message) and len(item.body) > limits.MAX_MESSAGE_BYTES:
             limit = limits.MAX_MESSAGE_BYTES // limits.MIB
-            return Problem(self._source, position, f"a message is over the limit of {limit} MiB")
+            item = Problem(self._source, None, f"a message is over the limit of {limit} MiB")
+        if isinstance(item, Problem) and not item.position:
+            return replace(item, position=f"byte {record.offset}")
         return item

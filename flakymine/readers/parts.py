@@ -15,7 +15,7 @@ from flakymine.readers.containers.storage import open_file
 from flakymine.readers.containers.stream import HEAD_BYTES, Stream, chunks_of
 from flakymine.readers.containers.unpacking import Unpacker
 from flakymine.readers.inputs import Input
-from flakymine.readers.registry import Content, Item, crash_problem, reader
+from flakymine.readers.registry import ALONE, Content, Item, Share, crash_problem, reader
 
 # Smaller JSON is read whole, so that its unknown records can be counted.
 _SMALLEST_SPLIT_JSON = limits.MIB
@@ -85,27 +85,31 @@ def part_digest(part: Part) -> str:
     return content.hexdigest()[:32]
 
 
-def read_part(part: Part) -> Iterator[Item]:
-    """Stream the messages of a part. Bad input never raises: it gives a `Problem`."""
+def read_part(part: Part, share: Share = ALONE) -> Iterator[Item]:
+    """Stream the messages of a part. Bad input never raises: it gives a `Problem`.
+
+    The shares (0, n) to (n - 1, n) together give each message once, and each problem at least once.
+    """
     # A file's name need not be valid text, but a source must be.
     source = os.fsencode(part.path).decode(errors="backslashreplace")
     try:
         if git.is_clone(part.path):
-            yield from git.read_clone(part.path, source)
+            yield from git.read_clone(part.path, source) if share[0] == 0 else ()
             return
         with open_file(part.path) as file:
-            yield from _read_file(file, part, source)
+            yield from _read_file(file, part, source, share)
     except OSError as error:
         yield Problem(source, None, f"cannot be read: {error.strerror or error}")
     except Exception as error:
         yield crash_problem(error, source)
 
 
-def _read_file(file: IO[bytes], part: Part, source: str) -> Iterator[Item]:
+def _read_file(file: IO[bytes], part: Part, source: str, share: Share) -> Iterator[Item]:
     known = _divisible_format(file)
     file.seek(part.start)
     stream = Stream(chunks_of(file, part.end - part.start))
     if known:
-        yield from reader(known).read_stream(Content(stream, source, part.start, is_divisible=True))
+        content = Content(stream, source, part.start, is_divisible=True, share=share)
+        yield from reader(known).read_stream(content)
     else:
-        yield from Unpacker(part.end, formats.read_content).read(stream, source, file)
+        yield from Unpacker(part.end, formats.read_content, share).read(stream, source, file)

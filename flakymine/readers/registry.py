@@ -8,12 +8,13 @@ from functools import cache
 from importlib import import_module
 from typing import Any, TypeAlias
 
+from flakymine.core.checkouts import Checkout
 from flakymine.core.records import Message, Problem
 from flakymine.core.results import CiRecord
 from flakymine.readers.containers.stream import Stream
 from flakymine.readers.unreadable import quote
 
-Item: TypeAlias = Message | Problem | CiRecord
+Item: TypeAlias = Message | Problem | CiRecord | Checkout
 
 # The modules under `flakymine.readers` that have each function, in the order of asking.
 READERS = {
@@ -24,8 +25,14 @@ READERS = {
     "read_json": ("github", "jira", "mail"),
     # (text: str, source: str) for a file of up to 64 MiB that is HTML or XML, or any other text.
     "read_html": ("github", "pages"),
-    "read_text": ("pages", "github"),
+    "read_text": ("github.front_matter", "pages", "github"),
 }
+
+
+Share: TypeAlias = tuple[int, int]
+"""Which of how many workers reads. Each unpacks the whole file and reads some of its records."""
+ALONE: Share = (0, 1)
+SHARED_BLOCK_BYTES = 1 << 19
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +44,11 @@ class Content:
     offset: int = 0
     is_divisible: bool = False
     """The file may be read in parts, so nothing may depend on records that are far apart."""
+    share: Share = ALONE
+
+    def owns(self, offset: int) -> bool:
+        """Whether the record that starts there is this worker's to read."""
+        return offset // SHARED_BLOCK_BYTES % self.share[1] == self.share[0]
 
 
 @cache

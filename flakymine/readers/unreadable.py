@@ -5,6 +5,10 @@ from __future__ import annotations
 import html
 import re
 
+from flakymine.readers import outputs
+
+NOT_READ = "not a format that is read: "
+
 _BINARY_KINDS = {
     b"%PDF-": "a PDF document",
     b"\x89PNG": "an image",
@@ -21,6 +25,36 @@ _BINARY_KINDS = {
     b"# v3 git bundle": "a git bundle (clone it first)",
     b"version https://git-lfs": "a Git LFS pointer, not the file itself (run `git lfs pull`)",
 }
+# Each shape is the keys that a record of that format has, and no other.
+_OTHER_RECORDS = {
+    "Bugzilla's JSON": ("bugs", "product component summary", "bug_id creation_time"),
+    "GitLab's JSON": ("web_url", "noteable_type", "awardable_id", "head_commit_sha", "short_id"),
+    "the output of `gerrit query`": ("project subject number", "rowCount runTimeMilliseconds"),
+    "Redmine's JSON": ("tracker subject", "issues total_count offset"),
+    "Bitbucket's JSON": ("pagelen values", "links content", "links destination"),
+    "Azure DevOps' JSON": ("rev fields", "pullRequestId"),
+    "Launchpad's JSON": ("resource_type_link",),
+    "Linear's JSON": ("identifier title",),
+    "YouTrack's JSON": ("idReadable", "$type"),
+    "Phabricator's JSON": ("phid", "result error_code"),
+    "Discourse's JSON": ("post_stream", "topic_list", "cooked"),
+    "Slack's JSON": ("ts text",),
+    "Trello's JSON": ("idBoard", "cards lists"),
+    "a recording of HTTP requests": ("scope method path", "http_interactions"),
+    "GitHub's JSON on commits (give a clone)": ("sha commit", "sha tree"),
+    "GitHub's JSON on accounts, repositories, labels or files, which holds no conversation": (
+        *("gravatar_id", "stargazers_count", "open_issues", "blob_url", "node_id color"),
+    ),
+}
+_OTHER_TEXTS = {
+    "Bugzilla's XML, CSV or pages": r'<bugzilla\b|id="bugzilla-body|\A"?bug_id\b',
+    "Jira's CSV export (export XML or JSON)": r"\A.{0,500}\bIssue key\b",
+    "a feed (save the threads that it links to)": r"<(?:rss|feed)[\s>]",
+    "a log of git, or a patch (give a clone)": r"\A(?:commit|From) [0-9a-f]{40}|\Adiff -",
+    "Markdown without a thread's title, state and number in valid front matter": r"\A---\n",
+    "a table (CSV)": r'\A(?:"?[\w ]{1,40}"?[,;\t]){3,}"?[\w ]{1,40}"?\n',
+}
+_TELLING_CHARACTERS = 8192
 _TITLE = re.compile(r"<(?:title|h1|message)\b[^<>]{0,200}>([^<]{1,500})", re.IGNORECASE)
 _ERROR = re.compile(
     r"^(?:http\S* |error )?[45]\d\d\b|\b(?:not found|forbidden|unauthori[sz]ed|access denied"
@@ -42,16 +76,18 @@ def binary_kind(head: bytes) -> str | None:
     """What kind of binary file this starts, or None for text."""
     for magic, kind in _BINARY_KINDS.items():
         if head.startswith(magic):
-            return f"not a format that is read: {kind}"
+            return f"{NOT_READ}{kind}"
     # Text may hold a stray NUL or two.
     if head.count(b"\0") > 2 + len(head) // 500:
-        return "not a format that is read: a binary file"
+        return f"{NOT_READ}a binary file"
     return None
 
 
 def explain_markup(markup: str) -> str:
     found = _TITLE.search(markup)
     title = html.unescape(found[1]).strip() if found else ""
+    if known := _other_text(markup):
+        return known
     if _ERROR.search(title):
         return f"an error page: {quote(title)}"
     if _INDEX.search(title):
@@ -63,7 +99,27 @@ def explain_text(text: str) -> str:
     first_line = text.lstrip()[:1000].partition("\n")[0]
     if _ERROR.search(first_line):
         return f"an error page: {quote(first_line)}"
-    return f"text in an unknown format, starting {quote(first_line)}"
+    return _other_text(text) or f"text in an unknown format, starting {quote(first_line)}"
+
+
+def _other_text(text: str) -> str | None:
+    top = text.lstrip()[:_TELLING_CHARACTERS]
+    kind = next((kind for kind, mark in _OTHER_TEXTS.items() if re.search(mark, top)), None)
+    return kind and f"{NOT_READ}{kind}"
+
+
+def other_record(value: object) -> str | None:
+    """Why a JSON record is not read, if it is of a format that has a name."""
+    if not isinstance(value, dict):
+        return None
+    if isinstance(backend := value.get("backend_name"), str):
+        return f"{NOT_READ}Perceval's output for {quote(backend)}"
+    if outputs.is_table(value):
+        return outputs.TABLE
+    for kind, shapes in _OTHER_RECORDS.items():
+        if any(all(key in value for key in shape.split()) for shape in shapes):
+            return f"{NOT_READ}{kind}"
+    return None
 
 
 def explain_record(value: object) -> str:

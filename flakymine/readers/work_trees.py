@@ -26,7 +26,7 @@ _SOURCE_FOLDER = re.compile(
     re.IGNORECASE,
 )
 _DATA_SUFFIXES = frozenset(
-    {"json", "jsonl", "ndjson", "xml", "mbox", "eml", "html", "txt"}
+    {"json", "jsonl", "ndjson", "xml", "mbox", "eml", "html", "txt", "md"}
     | {"gz", "tgz", "bz2", "xz", "zst", "zip", "tar"}
 )
 _FILES_TRIED = 8
@@ -66,6 +66,8 @@ def _archived(files: list[str]) -> list[str]:
 def _holds_talk(path: str) -> bool:
     with suppress(OSError), open_file(path) as file:
         stream = Stream(chunks_of(file, _BYTES_TRIED))
+        if path.endswith(".md") and b"---" not in stream.head(8):
+            return False
         items = Unpacker(_BYTES_TRIED, formats.read_content).read(stream, path)
         # Any program's settings may have a number and a title.
         return any(

@@ -16,21 +16,25 @@ from flakymine.readers.containers.json_damage import BrokenRecord, record_end
 from flakymine.readers.containers.stream import CHUNK_BYTES, Stream, StreamError, chunks_of
 
 _START = re.compile(rb'\s*(?:\[\s*)*+(?:\{\s*(?:["}]|\Z)|(?<=[\[\s])\](?=\s*(?:[][,]|\Z)))')
-# Joined files leave byte order marks and record separators between their values, and a copy from
-# a Markdown page leaves its fences.
-_GAP = re.compile(rb"(?:[\s,\x1e]+|\xef\xbb\xbf|```(?:json)?)*+")
-_TOP_LEVEL_LINE = re.compile(rb"\n(?=[{\[])")
+# Joined files leave byte order marks and record separators between their values, a crash leaves
+# zeros, and a copy from a Markdown page leaves its fences.
+_GAP = re.compile(rb"(?:[\s,\x1e\0]+|\xef\xbb\xbf|```(?:json)?)*+")
+_TOP_LEVEL_LINE = re.compile(rb"[\n\0](?=[{\[])")
+_FIRST_KEY = re.compile(rb'\{ ?"\w{1,40}": ?')
 # Never found inside a value, which would need a comma there.
 _BETWEEN_OBJECTS = re.compile(rb"\}\r?\n(?=\{)")
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 # `gh api --paginate --slurp` writes an array of arrays.
 _ARRAYS_AROUND_RECORDS = 2
+_MOST_GLUED_TRIES = 100
 _LONGEST_TOKEN = 16
 _LONGEST_INDENT = 64
 _LONGEST_QUICK_LINE = 16 * limits.MIB
 _CUT = "the JSON is cut short"
 
 _decode_fast = msgspec.json.Decoder().decode
+_decode_object = msgspec.json.Decoder(dict).decode
+_decode_array = msgspec.json.Decoder(list[msgspec.Raw]).decode
 _decode_prefix = json.JSONDecoder().raw_decode
 
 
@@ -68,7 +72,7 @@ def _decode(data: bytes) -> object:
     try:
         return _decode_fast(data)
     except ValueError:
-        value = json.loads(to_text(data))
+        value = json.loads(to_text(data), strict=False)
         return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
@@ -79,8 +83,9 @@ class JsonScanner:
         self,
         stream: Stream,
         offset: int,
-        decode_line: Callable[[memoryview], object] = _decode_fast,
+        decode_line: Callable[[memoryview, int], object] = lambda line, _: _decode_fast(line),
     ) -> None:
+        """`decode_line` gets a line that may be a whole record, and its offset."""
         self._decode_line = decode_line
         self._stream = stream
         self._data = b""
@@ -90,6 +95,28 @@ class JsonScanner:
         self._open_arrays = 0
 
     def __iter__(self) -> Iterator[Record | Damage]:
+        records = self._read_small_file()
+        yield from self._scan() if records is None else records
+        if self._stream.error:
+            raise self._stream.error
+
+    def _read_small_file(self) -> list[Record] | None:
+        """The quick way, for the backups that keep each thread in a file of its own."""
+        if len(data := self._stream.head(CHUNK_BYTES)) == CHUNK_BYTES:
+            return None
+        try:
+            if not data.startswith(b"["):
+                return [Record(self._offset, _decode_object(data))]
+            records, at = [], 0
+            for item in map(bytes, _decode_array(data)):
+                at = data.index(item, at)
+                records.append(Record(self._offset + at, _decode_object(item)))
+                at += len(item)
+        except (ValueError, RecursionError):
+            return None
+        return records
+
+    def _scan(self) -> Iterator[Record | Damage]:
         is_after_item = False
         while True:
             gap_offset = self._offset
@@ -113,8 +140,6 @@ class JsonScanner:
                 found = self._read_line() or self._read_value()
                 is_after_item = isinstance(found, Record)
                 yield found
-        if self._stream.error:
-            raise self._stream.error
 
     @property
     def _offset(self) -> int:
@@ -160,8 +185,9 @@ class JsonScanner:
         while (end := self._data.find(b"\n", self._at)) < 0:
             if len(self._data) - self._at > _LONGEST_QUICK_LINE or not self._read_more():
                 return None
+        line = memoryview(self._data)[self._at : end]
         try:
-            record = Record(self._offset, self._decode_line(memoryview(self._data)[self._at : end]))
+            record = Record(self._offset, self._decode_line(line, self._offset))
         except (ValueError, RecursionError):
             return None
         self._at = end
@@ -224,8 +250,23 @@ class JsonScanner:
             return line.start() if line else None
         line = _TOP_LEVEL_LINE.search(self._data, self._at)
         end = line.start() if line else len(self._data)
-        by_brackets = record_end(self._data, self._at, end, in_array=self._open_arrays > 0)
-        return by_brackets or (end if line else None)
+        found = record_end(self._data, self._at, end, in_array=self._open_arrays > 0)
+        if not (found or self._open_arrays):
+            found = self._glued_record(end)
+        return found or (end if line else None)
+
+    def _glued_record(self, end: int) -> int | None:
+        """A writer that died in mid-line starts its next record there, with the same first key."""
+        if not (key := _FIRST_KEY.match(self._data, self._at, end)):
+            return None
+        start = self._at
+        for _ in range(_MOST_GLUED_TRIES):
+            if (start := self._data.find(key[0], start + 1, end)) < 0:
+                break
+            with suppress(ValueError, RecursionError):
+                _decode_fast(memoryview(self._data)[start:end])
+                return start
+        return None
 
     def _ends_array(self, end: int) -> bool:
         """Whether a line of its own follows a broken item that had none, or an indented one."""

@@ -37,6 +37,7 @@ class Stream(io.BufferedIOBase):
         self._buffer = b""
         self._start = 0
         self._position = 0
+        self._has_ended = False
         self.error: StreamError | None = None
 
     def head(self, size: int = HEAD_BYTES) -> bytes:
@@ -69,7 +70,7 @@ class Stream(io.BufferedIOBase):
 
     def _fill(self, size: int) -> None:
         missing = size - (len(self._buffer) - self._start)
-        if missing <= 0 or self.error:
+        if missing <= 0 or self._has_ended or self.error:
             return
         pieces = []
         try:
@@ -80,6 +81,7 @@ class Stream(io.BufferedIOBase):
             self.error = error
         except OSError as error:
             self.error = StreamError(f"cannot be read to its end: {error.strerror or error}")
+        self._has_ended = missing > 0
         if pieces:
             rest = self._buffer[self._start :]
             self._buffer, self._start = b"".join([rest, *pieces] if rest else pieces), 0

@@ -12,7 +12,7 @@ from flakymine.readers.github.objects import (
     thread_by_url,
     thread_of,
 )
-from flakymine.readers.github.thread_records import is_thread, read_thread
+from flakymine.readers.github.thread_records import has_githubs_fields, is_thread, read_thread
 from flakymine.readers.github.threads import Thread, with_references
 from flakymine.readers.github.timeline import Timeline
 from flakymine.readers.github.urls import repo_of_url
@@ -26,8 +26,6 @@ _COLLECTIONS = (
 )
 _ERROR_FIELDS = {"message", "documentation_url", "status", "errors", "url", "block"}
 _PERCEVAL_BACKENDS = ("GitHub", "GitHubQL")
-# Fields that only GitHub's records without talk have: accounts, repositories, labels, and so on.
-_SILENT_FIELDS = ("gravatar_id", "stargazers_count", "open_issues", "node_id", "blob_url")
 
 
 def read_json(value: object, source: str) -> list[Message | Problem] | None:
@@ -65,7 +63,7 @@ def _read_record(record: Fields) -> list[Message] | None:
 
 def _read_backup(backup: Fields, field: str) -> list[Message] | None:
     record = backup.child(field)
-    if not record.has("number", "html_url", "url"):
+    if not (thread_by_url(record) or (record.has("number") and has_githubs_fields(record))):
         return None
     return read_thread(record, Thread(backup.source, repo_of(backup)), backup)
 
@@ -93,6 +91,8 @@ def _read_collection(record: Fields) -> list[Message]:
     """Threads in named lists or under their numbers, as people's own scripts save them."""
     if all(key.isdecimal() and record.holds(key, dict) for key in record.values):
         items = [record.child(number) for number in record.values]
+    elif not record.has(*_COLLECTIONS):
+        return []
     else:
         names = [name for name in _COLLECTIONS if record.holds(name, list)]
         items = [item for name in names for item in items_of(record, name)]
@@ -111,7 +111,7 @@ def _read_collection(record: Fields) -> list[Message]:
 def _read_fragment(record: Fields) -> list[Message] | None:
     """A comment by itself, a thread without its title, an error, or a record without talk."""
     thread = thread_by_url(record)
-    if record.has("comments", "reviews") and (thread or record.has("number") or _is_bare(record)):
+    if record.has("comments", "reviews") and (thread or _is_untitled(record)):
         return read_thread(record, Thread(record.source))
     if thread and record.has("number"):
         return read_thread(record, thread)
@@ -126,9 +126,10 @@ def _read_fragment(record: Fields) -> list[Message] | None:
     if record.has("body") and record.has("issue_url", "pull_request_url", "authorAssociation"):
         record.report("a GitHub comment does not name its thread")
         return []
-    return [] if record.has(*_SILENT_FIELDS) and not record.has("body", "commit") else None
+    return None
 
 
-def _is_bare(record: Fields) -> bool:
-    """Whether it is what `gh issue view --json comments` writes."""
-    return record.values.keys() <= {"comments", "reviews", "body"}
+def _is_untitled(record: Fields) -> bool:
+    """Whether it is what `gh issue view --json comments` writes, with or without the number."""
+    is_bare = record.values.keys() <= {"comments", "reviews", "body"}
+    return is_bare or (record.has("number") and has_githubs_fields(record))

@@ -9,14 +9,20 @@ from flakymine.readers.github.timeline import Timeline
 from flakymine.readers.github.urls import repo_of_url
 from flakymine.readers.json_fields import Fields
 
-_USUAL_EVENTS = ("commented", "reviewed", "closed", "reopened", "merged", "labeled", "referenced")
-_EVENT_FIELDS = ("actor", "node_id", "sha", "user", "source", "comments")
+# A CI run, a webhook or a log line may have an `event` too.
+_EVENTS = frozenset(
+    """
+    commented reviewed closed reopened merged committed referenced cross-referenced line-commented
+    commit-commented labeled unlabeled assigned unassigned mentioned subscribed unsubscribed renamed
+    locked unlocked milestoned demilestoned pinned unpinned connected disconnected transferred
+    """.split()  # noqa: SIM905
+)
 
 
 def is_timeline_event(value: object) -> bool:
-    if not isinstance(value, dict) or "event" not in value:
+    if not isinstance(value, dict) or not isinstance(name := value.get("event"), str):
         return False
-    return value["event"] in _USUAL_EVENTS or not value.keys().isdisjoint(_EVENT_FIELDS)
+    return name in _EVENTS or "commit_url" in value or "/issues/events/" in str(value.get("url"))
 
 
 def read_loose_events(events: list[Fields], source: str) -> list[Message]:

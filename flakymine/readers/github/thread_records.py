@@ -17,6 +17,7 @@ from flakymine.readers.github.objects import (
 from flakymine.readers.github.threads import Thread, close_reason, number_in_name, with_references
 from flakymine.readers.github.timeline import Timeline
 from flakymine.readers.json_fields import Fields
+from flakymine.readers.unreadable import other_record
 
 # The fields in which the APIs, gh, Perceval and the backup tools list a thread's talk.
 _LISTS: dict[str, CommentKind] = {
@@ -29,6 +30,22 @@ _LISTS: dict[str, CommentKind] = {
 }
 _ORDER = list(_LISTS).index
 _TEXT = ("body", "bodyText")
+# What other trackers and people's own scripts call a thread's text and its talk.
+_OTHER_TEXT = ("description", "content", "text", "desc", "details")
+_OTHER_LISTS = ("notes", "replies", "posts", "messages", "discussion", "discussions", "journals")
+# The field names of REST, GraphQL and gh, without their case and underscores.
+_FIELD_WORDS = frozenset(
+    """
+    body bodytext state statereason closed closedat closedby createdat updatedat lasteditedat id
+    nodeid databaseid fulldatabaseid typename url htmlurl repo repository repositoryurl author user
+    authorassociation assignee assignees labels milestone locked activelockreason reactions
+    reactiongroups pullrequest draft isdraft merged mergedat mergedby mergeable mergecommit
+    mergecommitsha mergestatestatus base head baserefname baserefoid headrefname headrefoid
+    headrepository headrepositoryowner iscrossrepository commits files changedfiles additions
+    deletions reviewdecision reviewrequests statuscheckrollup projectcards projectitems ispinned
+    closingissuesreferences closedbypullrequestsreferences category answer
+    """.split()  # noqa: SIM905
+)
 # A thread and its timeline can disagree by a moment about when it was closed.
 _SAME_MOMENT = timedelta(seconds=10)
 
@@ -39,8 +56,20 @@ def is_thread(record: Fields) -> bool:
         return False
     if not record.has("title"):
         return False
-    is_named = record.has("number") or thread_by_url(record) is not None
-    return is_named or (record.has("state") and record.has("author", "createdAt", "reviews"))
+    if thread_by_url(record) is not None:
+        return True
+    is_named = record.has("number")
+    is_unnamed = record.has("state") and record.has("author", "createdAt", "reviews")
+    return (is_named or is_unnamed) and has_githubs_fields(record)
+
+
+def has_githubs_fields(record: Fields) -> bool:
+    """Without an address, only its field names tell a thread from any other numbered thing."""
+    names = {name.partition(".")[0] for name in record.values} - {"number", "title"}
+    own = sum(name.replace("_", "").lower() in _FIELD_WORDS or name in _LISTS for name in names)
+    if other_record(record.values) or (record.has(*_OTHER_TEXT) and not record.has(*_TEXT)):
+        return False
+    return not names or (own > 0 and 2 * own + 2 >= len(names))
 
 
 def read_thread(record: Fields, context: Thread, wrapper: Fields | None = None) -> list[Message]:
@@ -50,6 +79,7 @@ def read_thread(record: Fields, context: Thread, wrapper: Fields | None = None) 
     if thread.number is None:
         record.report("a GitHub thread has neither a number nor a URL; export it with both")
         return []
+    _report_other_fields(record)
     timeline = Timeline(thread)
     for holder in holders:
         for name in sorted(_LISTS.keys() & holder.values.keys(), key=_ORDER):
@@ -63,6 +93,13 @@ def read_thread(record: Fields, context: Thread, wrapper: Fields | None = None) 
     if messages:
         messages[0] = with_references(messages[0], timeline.references)
     return messages
+
+
+def _report_other_fields(record: Fields) -> None:
+    for name in _OTHER_LISTS if record.has(*_TEXT) else _OTHER_LISTS + _OTHER_TEXT:
+        if (value := record.values.get(name)) and isinstance(value, str | list):
+            own = "body" if name in _OTHER_TEXT else "comments"
+            record.report(f"the field `{name}` of a GitHub thread is not read; rename it `{own}`")
 
 
 def _identify(record: Fields, context: Thread, holders: list[Fields]) -> Thread:

@@ -24,7 +24,7 @@ _PUSH = re.compile(
     r"in\srepository\s+https?://\S{1,200}/(?P<repo>[\w.-]{1,100})"
 )
 _LOG_ENTRY = re.compile(
-    r"\ncommit (?P<hash>[0-9a-f]{40,64})\n(?:Merge: .*\n)?Author: +(?P<author>[^<\n]*).*\n"
+    r"\ncommit (?P<hash>[0-9a-f]{40,64})\n(?:Merge: .*\n)?Author: ++(?P<author>[^<\n]*+).*+\n"
     r"(?:\w+Date: .*\n|Date: .*\n|Commit: .*\n)*"
 )
 _SUMMARY_ROW = re.compile(

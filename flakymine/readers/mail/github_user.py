@@ -79,15 +79,14 @@ def _read_discussion(mail: Mail, start: re.Match[str]) -> list[Message] | None:
     url, author, verb = links[-1]["url"], start["author"], start["verb"]
     heading, _, text = mail.body[start.end() : links[-1].start()].partition("\n")
     title = one_line(heading) or title_in_subject(mail.subject, place)
-    has_comment = "comment" in start["what"]
-    acts: list[tuple[Action, str]] = []
-    if has_comment:
-        acts.append(("commented", trim(text)))
-    if verb in ("closed", "reopened"):
-        acts.append((_ACTIONS[verb], ""))
-    elif not has_comment:
-        acts.append(("opened", trim(text)))
+    # Every new comment on a closed discussion is said to close it, and the close itself, which has
+    # a mail of its own, names the discussion's author in place of whoever closed it.
+    if "comment" in start["what"]:
+        action: Action = "commented"
+    elif verb in ("closed", "reopened"):
+        return [message_at(mail, place, url, _ACTIONS[verb], None, title)]
+    else:
+        action = "opened"
     return [
-        message_at(mail, place, url, action, author, title, body, is_edit=verb == "edited")
-        for action, body in acts
+        message_at(mail, place, url, action, author, title, trim(text), is_edit=verb == "edited")
     ]

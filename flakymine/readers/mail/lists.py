@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from email.utils import parseaddr
+from functools import lru_cache
 
 # A trailer is a few lines at the very end, so the rest of a long mail is not searched.
 _LONGEST_TRAILER = 1000
@@ -40,6 +41,7 @@ def list_address(headers: Mapping[str, str]) -> str | None:
     return split_address(headers.get("to", ""))[1].lower() or None
 
 
+@lru_cache(maxsize=1024)
 def split_address(value: str) -> tuple[str, str]:
     """The name and the address. Pipermail writes " at " for "@"."""
     if "@" not in value:

@@ -1,17 +1,18 @@
-"""mbox files, whichever archiver wrote them and however it quoted "From " lines."""
+"""Files of mail: an mbox, whichever archiver wrote it, an .eml, or mails joined in one file."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import IO, NamedTuple
 
+from flakymine.core.decoding import decode
 from flakymine.core.records import Message, Problem
-from flakymine.readers.limits import MAX_MESSAGE_BYTES
+from flakymine.readers.limits import MAX_MESSAGE_BYTES, MIB
 from flakymine.readers.mail.kinds import failure, interpret, lacks_footer
-from flakymine.readers.mail.mime import parse_mail
+from flakymine.readers.mail.mime import end_of_parts, parse_mail
 from flakymine.readers.mail.model import Mail
-from flakymine.readers.mail.single import TOO_LARGE, is_mail
 from flakymine.readers.registry import Content
 
 # Not every archiver quotes "From " in a body, so such a line starts a mail only if it has the
@@ -40,6 +41,17 @@ _LAST_LINE = re.compile(
 )
 # A person's mail has no such end, but hardly one cut in a hundred falls after a whole sentence.
 _LAST_SENTENCE = re.compile(rb" [A-Za-z']{1,30}[.!?]\Z")
+_HEADER_BLOCK = re.compile(
+    rb"^[A-Za-z][\w.-]*+:.*+\n(?:(?:[!-9;-~]++:|[ \t]++\S).*+\n)*+", re.MULTILINE
+)
+_TELLING_HEADER = re.compile(
+    rb"^(from|to|subject|date|message-id|received|return-path|delivered-to|list-id|mime-version):",
+    re.MULTILINE | re.IGNORECASE,
+)
+_NEXT_MAIL = re.compile(rb"\n(?:Date|DATE|date):")
+_NAME_AND_VALUE = re.compile(rb"^([\w-]+):[ \t]*(.*)", re.MULTILINE)
+_LEAD_IN = re.compile(rb"(?i)(?::|(?:forwarded|original) message.{0,80})\s*\Z")
+_TOO_LARGE = f"the mail is larger than the limit of {MAX_MESSAGE_BYTES // MIB} MiB"
 _CUT = "the file ends in the middle of this mail, as a cut download does"
 
 
@@ -56,23 +68,38 @@ def recognise(head: bytes) -> bool:
     if first is None:
         return False
     above = head[: first.start()]
-    return not (above.lstrip().startswith(b"<") or is_mail(above))
+    return not (above.lstrip().startswith((b"<", b"---\n", b"---\r")) or is_mail(above))
 
 
 def read_stream(content: Content) -> Iterator[Message | Problem]:
-    return read_mbox(content.stream, content.source, content.offset)
-
-
-def read_mbox(stream: IO[bytes], source: str, offset: int = 0) -> Iterator[Message | Problem]:
-    """Read from the stream's present place, which is `offset` bytes into the file."""
-    for piece in _pieces(stream, offset):
+    source, offset = content.source, content.offset
+    for piece in _pieces(content.stream, offset):
+        if not content.owns(piece.offset):
+            continue
         position = f"byte {piece.offset}"
         if piece.data is None:
-            yield Problem(source, position, TOO_LARGE)
+            yield Problem(source, position, _TOO_LARGE)
         elif piece.offset > offset or _BOUNDARY.match(b"\n" + piece.data):
             yield from _read_piece(piece.data, source, position, piece.is_last)
         elif len(piece.data.strip()) > _MAX_TITLE_BYTES:
             yield Problem(source, position, "the text above the first mail is not a whole mail")
+
+
+def is_mail(head: bytes) -> bool:
+    return _start_of_headers(head) is not None
+
+
+def read_mail(data: bytes, source: str) -> list[Message | Problem]:
+    """Read a file without envelopes: an .eml, a file of a Maildir, or several of them joined."""
+    if len(data) > MAX_MESSAGE_BYTES:
+        return [Problem(source, None, _TOO_LARGE)]
+    mails = _joined_mails(data[_start_of_headers(data) or 0 :])
+    positions = [f"mail {number}" for number in range(1, len(mails) + 1)] if mails[1:] else [None]
+    return [
+        item
+        for mail, position in zip(mails, positions, strict=True)
+        for item in _read_one(mail, source, position)
+    ]
 
 
 def next_record_start(stream: IO[bytes], offset: int) -> int | None:
@@ -119,11 +146,21 @@ def _read_piece(data: bytes, source: str, position: str, is_last: bool) -> list[
     envelope, _, content = data.partition(b"\n")
     if b">From" in content:
         content = _QUOTED_FROM.sub(rb"\n\1", content)
+    *earlier, last = _joined_mails(content)
+    return [
+        *(item for mail in earlier for item in _read_one(mail, source, position, decode(envelope))),
+        *_read_one(last, source, position, decode(envelope), may_be_cut=is_last),
+    ]
+
+
+def _read_one(
+    data: bytes, source: str, position: str | None, envelope: str = "", *, may_be_cut: bool = False
+) -> list[Message | Problem]:
     try:
-        mail = parse_mail(content, source, envelope.decode(errors="replace"))
+        mail = parse_mail(data, source, envelope)
     except Exception as error:
         return [failure(error, source, position)]
-    if not (is_last and _is_cut(content, mail)):
+    if not (may_be_cut and _is_cut(data, mail)):
         return interpret(mail, position)
     mail.truncated = True
     read = interpret(mail, position) if mail.body.strip() else []
@@ -141,3 +178,42 @@ def _is_cut(content: bytes, mail: Mail) -> bool:
         return False
     ends_line = content.endswith(b"\n") or _LAST_SENTENCE.search(content[-200:]) is not None
     return not ends_line or not mail.body or lacks_footer(mail.body)
+
+
+def _start_of_headers(data: bytes) -> int | None:
+    """Where the headers start, below any blank lines or title."""
+    if data[:_MAX_TITLE_BYTES].lstrip().startswith(b"<"):
+        return None
+    for block in _HEADER_BLOCK.finditer(data):
+        if block.start() > _MAX_TITLE_BYTES:
+            break
+        if len({name.lower() for name in _TELLING_HEADER.findall(block[0])}) >= 2:
+            return block.start()
+    return None
+
+
+def _joined_mails(data: bytes) -> list[bytes]:
+    """Part mails that follow each other with no "From " line between them.
+
+    A mail may also forward or attach another. So the next one must stand outside all MIME parts,
+    with no line that introduces it, and have whole headers like those of the first.
+    """
+    first = _HEADER_BLOCK.match(data)
+    if first is None or not _NEXT_MAIL.search(data, first.end()):
+        return [data]
+    starts, own, end = [0], _header_values(first[0]), end_of_parts(data, 0, first.end())
+    while block := _HEADER_BLOCK.search(data, end):
+        end, other = block.end(), _header_values(block[0])
+        is_whole = other.keys() >= {b"from", b"date", b"subject", *own.keys() & {b"message-id"}}
+        is_alike = next(iter(own), None) == next(iter(other), None) or any(
+            own.get(name, b"") == other.get(name) for name in (b"to", b"list-id")
+        )
+        is_introduced = _LEAD_IN.search(data, max(block.start() - 200, 0), block.start())
+        if is_whole and is_alike and not is_introduced and data[end : end + 1] in b"\r\n":
+            starts.append(block.start())
+            end = end_of_parts(data, block.start(), end)
+    return [data[start:end] for start, end in pairwise([*starts, len(data)])]
+
+
+def _header_values(block: bytes) -> dict[bytes, bytes]:
+    return {name.lower(): value for name, value in _NAME_AND_VALUE.findall(block)}

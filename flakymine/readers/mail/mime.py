@@ -1,17 +1,16 @@
 """From a mail's bytes to a `Mail`.
 
-The `email` package decodes everything. It is slow at going through headers and bodies line by
-line, so it is handed only the headers in use, and whole bodies only when they have parts.
+The `email` package goes through every header and part line by line, which takes most of a run. So
+only the headers in use and the parts that are shown are decoded.
 """
 
 from __future__ import annotations
 
-import email
+import binascii
 import email.errors
 import email.header
 import email.message
 import re
-from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple, cast
@@ -25,44 +24,60 @@ MAX_HEADER_CHARS = 16_384
 
 _HEADER_IN_USE = re.compile(
     r"\n(from|to|subject|date|message-id|in-reply-to|references|list-id|list-post|content-type"
-    r"|content-transfer-encoding|x-github-sender|x-jenkins-job|auto-submitted|x-git-(?:new)?rev)"
+    r"|content-transfer-encoding|content-disposition|x-github-sender|x-jenkins-job|auto-submitted"
+    r"|x-git-(?:new)?rev)"
     r"[ \t]*:[ \t]*(.*(?:\n[ \t].*)*)",
     re.IGNORECASE | re.ASCII,
 )
 _ENCODED_WORDS = re.compile(r"(?:=\?[\w*-]+\?[bBqQ]\?[^?]*\?=(?: (?==\?))?)+")
 _RECEIVED = re.compile(r"\nreceived:(.*(?:\n[ \t].*)*)", re.IGNORECASE)
-_END_OF_HEADERS = re.compile(rb"\n(?![!-9;-~]+:|[ \t]+[^ \t\n])")
+_END_OF_HEADERS = re.compile(rb"\n(?![!-9;-~]++:|[ \t]++[^\n])")
 _BLANK_LINE = re.compile(rb"\n[ \t]*\n")
 _LATER_HEADER = re.compile(rb"\n(?:from|subject|date|message-id|content-type):", re.IGNORECASE)
 _ENVELOPE_DATE = re.compile(r"\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*")
 _FLOWED_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
+_TYPE_NAME = re.compile(r"[\w.+-]+/[\w.+-]+")
+_PARAMETER = re.compile(r'\b(charset|boundary|format|delsp)\s*=\s*(?:"([^"]*)"|([^\s;]+))', re.I)
+# Any other type is text, as "plain/text" and a clear-signed "application/pgp" are.
+_NO_TEXT = re.compile(r"(?:image|audio|video|font|model|message)/|application/(?!(?:pgp|text)$)")
+_SAVED_BY_BROWSER = re.compile(rb"From: [<\"]?Saved by ")
+_MAX_DEPTH = 50
 _UNENCODED = frozenset({"", "7bit", "8bit", "binary"})
 
 
-class _TextType(NamedTuple):
-    subtype: str
-    charset: str | None
+class _ContentType(NamedTuple):
+    name: str
+    charset: str
+    boundary: str
     flowed_joint: str | None
     """What stands for a soft line break, if the text is `format=flowed`."""
 
 
 def parse_mail(data: bytes, source: str, envelope: str = "") -> Mail:
     """`envelope` is an mbox's "From " line, which dates a mail that has no date of its own."""
+    block, headers, payload = _split(data)
+    return Mail(
+        source=source,
+        body=unix_lines(_shown(headers, payload) or ""),
+        subject=decode_header(headers.get("subject", "")),
+        headers=headers,
+        sent_at=parse_date(headers.get("date", "")) or _arrival(block, envelope),
+    )
+
+
+def _split(data: bytes) -> tuple[str, dict[str, str], bytes]:
+    """The header block of a mail or a part, the headers in use, and what stands below them."""
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
+    if data.startswith(b"\n"):  # A part needs no headers.
+        return "", {}, data[1:]
     end = _end_of_headers(data)
     block = "\n" + decode(data[:end])
     headers = {
         name.lower(): value[:MAX_HEADER_CHARS]
         for name, value in reversed(_HEADER_IN_USE.findall(block))
     }
-    return Mail(
-        source=source,
-        body=unix_lines(_body(headers, data[end:].removeprefix(b"\n"))),
-        subject=decode_header(headers.get("subject", "")),
-        headers=headers,
-        sent_at=parse_date(headers.get("date", "")) or _arrival(block, envelope),
-    )
+    return block, headers, data[end:].removeprefix(b"\n")
 
 
 def decode_header(value: str) -> str:
@@ -102,63 +117,97 @@ def _arrival(header_block: str, envelope: str) -> datetime | None:
     return parse_date(stamp[0]) if stamp else None
 
 
-def _body(headers: dict[str, str], payload: bytes) -> str:
-    content_type = headers.get("content-type", "text/plain")
-    encoding = headers.get("content-transfer-encoding", "").strip().lower()
-    text_type = _text_type(content_type)
-    if text_type is not None and encoding in _UNENCODED:
-        return _text(payload, text_type)
-    if text_type is not None:
-        part = email.message.Message()
-        part["Content-Transfer-Encoding"] = encoding
-        part.set_payload(payload.decode("ascii", "surrogateescape"))
-        return _text(_content(part), text_type)
-    head = f"Content-Type: {content_type}\nContent-Transfer-Encoding: {encoding}\n\n"
-    return "\n".join(_texts(email.message_from_bytes(head.encode() + payload)))
+def saved_page(data: bytes) -> bytes | None:
+    """The HTML in a page that a browser saved as a single file (MHTML), which looks like a mail."""
+    if _SAVED_BY_BROWSER.match(data) is None:
+        return None
+    _, headers, payload = _split(data)
+    parts = map(_split, _parts(payload, _content_type(headers.get("content-type", "")).boundary))
+    pages = (_content(*part[1:]) for part in parts if "html" in part[1].get("content-type", ""))
+    return next(pages, None)
 
 
-def _texts(part: email.message.Message) -> Iterator[str]:
+def end_of_parts(data: bytes, start: int, end: int) -> int:
+    """Where the mail whose headers span `start` to `end` ends at the earliest, by its MIME type."""
+    kind = _content_type(_split(data[start:end])[1].get("content-type", ""))
+    if kind.name == "message/rfc822":
+        return end + len(data[end : end + MAX_HEADER_CHARS].lstrip().partition(b"\n\n")[0])
+    if not kind.boundary:
+        return end
+    last = data.find(f"\n--{kind.boundary}--".encode(errors="replace"), end)
+    return len(data) if last < 0 else last
+
+
+def _shown(headers: dict[str, str], payload: bytes, depth: int = 0) -> str | None:
     """What a mail program would show of a part: no attachments, and one of its alternatives."""
-    if part.get_content_disposition() == "attachment":
-        return
-    if part.is_multipart():
-        children = cast("list[email.message.Message]", part.get_payload())
-        if part.get_content_subtype() != "alternative":
-            for child in children:
-                yield from _texts(child)
-            return
-        plain_first = sorted(children, key=lambda child: child.get_content_type() != "text/plain")
-        versions = ("\n".join(_texts(child)) for child in plain_first)
-        yield next((text for text in versions if text.strip()), "")
-    elif part.get_content_maintype() == "multipart":
-        # Its boundary is missing, so all that is left is text.
-        yield decode(_content(part))
-    elif text_type := _text_type(str(part.get("Content-Type", "text/plain"))[:MAX_HEADER_CHARS]):
-        yield _text(_content(part), text_type)
+    if depth > _MAX_DEPTH:
+        raise RecursionError
+    if depth and headers.get("content-disposition", "").lower().startswith("attachment"):
+        return None
+    kind = _content_type(headers.get("content-type", ""))
+    if kind.name == "message/rfc822":
+        return _shown(*_split(_content(headers, payload))[1:], depth + 1)
+    if not kind.name.startswith("multipart/"):
+        return None if _NO_TEXT.match(kind.name) else _text(_content(headers, payload), kind)
+    parts = [_split(part)[1:] for part in _parts(payload, kind.boundary)]
+    if not parts:  # Its boundary is missing, so all that is left is text.
+        return decode(_content(headers, payload))
+    if kind.name != "multipart/alternative":
+        texts = (_shown(*part, depth + 1) for part in parts)
+        return "\n".join(text for text in texts if text is not None)
+    parts.sort(key=lambda part: _content_type(part[0].get("content-type", "")).name != "text/plain")
+    texts = (_shown(*part, depth + 1) for part in parts)
+    return next((text for text in texts if text and text.strip()), "")
+
+
+def _parts(payload: bytes, boundary: str) -> list[bytes]:
+    """The parts of a multipart body, also of one that is cut before its last boundary."""
+    mark = b"\n--" + boundary.encode(errors="replace")
+    parts: list[list[bytes]] = []
+    for piece in (b"\n" + payload).split(mark)[1:] if boundary else ():
+        rest_of_line, _, content = piece.partition(b"\n")
+        if rest_of_line.rstrip() == b"--":
+            break
+        if not rest_of_line.strip():
+            parts.append([content])
+        elif parts:  # An inner boundary may start with the outer one.
+            parts[-1].append(piece)
+    return [mark.join(pieces) for pieces in parts]
 
 
 @lru_cache(maxsize=256)
-def _text_type(content_type: str) -> _TextType | None:
-    part = email.message.Message()
-    part["Content-Type"] = content_type
-    if part.get_content_maintype() != "text":
-        return None
+def _content_type(value: str) -> _ContentType:
+    """Senders forget semicolons and quotes, and gateways leave `=3D` for `=`."""
+    name = _TYPE_NAME.match(value.lower())
+    given = {key.lower(): quoted or bare for key, quoted, bare in _PARAMETER.findall(value)[::-1]}
     joint = None
-    if str(part.get_param("format")).lower() == "flowed":
-        joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
-    return _TextType(part.get_content_subtype(), part.get_content_charset(), joint)
+    if given.get("format", "").lower() == "flowed":
+        joint = "" if given.get("delsp", "").lower() == "yes" else " "
+    charset = given.get("charset", "").removeprefix("3D").strip("'\" ")
+    return _ContentType(
+        name[0] if name else "text/plain", charset, given.get("boundary", ""), joint
+    )
 
 
-def _content(part: email.message.Message) -> bytes:
+def _content(headers: dict[str, str], payload: bytes) -> bytes:
+    encoding = headers.get("content-transfer-encoding", "").strip().lower()
+    if encoding in _UNENCODED:
+        return payload
+    if encoding == "quoted-printable":
+        return binascii.a2b_qp(payload)
+    # The package mends base64 that is cut or badly padded.
+    part = email.message.Message()
+    part["Content-Transfer-Encoding"] = encoding
+    part.set_payload(payload.decode("ascii", "surrogateescape"))
     return cast("bytes", part.get_payload(decode=True))
 
 
-def _text(content: bytes, text_type: _TextType) -> str:
-    text = decode(content, text_type.charset)
-    if text_type.subtype == "html":
+def _text(content: bytes, kind: _ContentType) -> str:
+    text = decode(content, kind.charset)
+    if kind.name == "text/html":
         from flakymine.readers.mail.html_text import html_to_text
 
         return html_to_text(text)
-    if text_type.flowed_joint is not None:
-        return _FLOWED_BREAK.sub(rf"\1{text_type.flowed_joint}", unix_lines(text))
+    if kind.flowed_joint is not None:
+        return _FLOWED_BREAK.sub(rf"\1{kind.flowed_joint}", unix_lines(text))
     return text

@@ -11,6 +11,8 @@ from flakymine.readers.mail.model import Mail, trim
 from flakymine.readers.mail.trackers import without_reply_marks
 
 _MESSAGE_ID = re.compile(r"<([^<>]{1,998})>")
+_ONE_ID = re.compile(r"<[^<>\s]{1,998}>")
+_WRITER = re.compile(r"\bfrom (?:[^<>]{0,200}<[^<>]{1,254}>|\S{1,254})(?= (?:of|on|at|dated)\b)")
 _REPLY = re.compile(r"(?:\[[^\]]{1,40}\] )?(?:re|aw|sv)(?:\[\d+\])? ?:", re.IGNORECASE)
 _MACHINE_ADDRESS = re.compile(
     r"(?:git|jira|jenkins|hudson|builds?|buildbot|bugzilla|no-?reply|mailer-daemon)@", re.IGNORECASE
@@ -23,7 +25,7 @@ def read(mail: Mail) -> Message:
     headers = mail.headers
     own_id = next(iter(message_ids(headers.get("message-id", ""))), None)
     references = message_ids(headers.get("references", ""))
-    parents = message_ids(headers.get("in-reply-to", ""))[:1] or references[-1:]
+    parents = _parents(headers.get("in-reply-to", ""), references)
     name, address = sender(mail)
     body = trim(without_trailer(mail.body))
     root = next(iter(references + parents), None) or mail.thread or own_id
@@ -48,6 +50,14 @@ def read(mail: Mail) -> Message:
     )
 
 
+def _parents(value: str, references: list[str]) -> list[str]:
+    """Old mail programs put words and the parent's address around its id."""
+    ids = message_ids(value)
+    if references and (not ids or references[-1] in ids):
+        return references[-1:]
+    return ids[:1] if value.lstrip().startswith("<") else ids[-1:]
+
+
 def sender(mail: Mail) -> tuple[str, str]:
     """What to call the sender, and their address."""
     value = mail.headers.get("from", "")
@@ -59,7 +69,11 @@ def sender(mail: Mail) -> tuple[str, str]:
 
 def message_ids(value: str) -> list[str]:
     """The ids in a header, which some senders encode, fold in mid-id or leave without brackets."""
+    if _ONE_ID.fullmatch(value):
+        return [value[1:-1]]
     value = decode_header(value)
+    if "from " in value:
+        value = _WRITER.sub("", value)
     if "<" not in value:
         return [word for word in value.split() if "@" in word][:1]
     return [found.replace(" ", "") for found in _MESSAGE_ID.findall(value)]

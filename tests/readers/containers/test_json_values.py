@@ -7,7 +7,7 @@ from flakymine.readers import limits
 from flakymine.readers.containers import json_values
 from flakymine.readers.containers.json_values import Damage, JsonScanner, Record
 from flakymine.readers.containers.stream import Stream
-from tests.readers.files import issue, numbers, read_bytes
+from tests.readers.files import issue, json_lines, numbers, read_bytes
 
 VALUES = [{"n": n, "text": 'é "}],\n{', "more": [{"a": None}, [1.5]]} for n in range(5)]
 
@@ -109,3 +109,25 @@ def test_a_cut_search_result_gives_its_whole_items(tmp_path):
     answer = {"total_count": 3, "incomplete_results": False, "items": [issue(n) for n in (1, 2, 3)]}
     messages, [problem] = read_bytes(tmp_path, dumps(answer).encode()[:-40])
     assert (numbers(messages), problem.reason) == ([1, 2], "the JSON is cut short")
+
+
+@pytest.mark.parametrize(
+    ("damage", "lost"),
+    [
+        (lambda line: b"\0" * 70_000 + line, False),
+        (lambda line: line.rstrip(), False),
+        (lambda line: line.replace(b"now and", b"now\tand"), False),
+        (lambda line: line[:60] + b"\0" * 500, True),
+        (lambda line: line[:60], True),
+        (lambda line: line[: line.index(b'"login"')], True),
+        (lambda line: line[:60] + b"\0" * 50 + line[110:], True),
+    ],
+    ids=["zeros", "no newline", "raw tab", "cut by zeros", "cut in text", "cut in object", "hole"],
+)
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_damage_in_a_line_costs_only_its_record(tmp_path, damage, lost, place):
+    lines = [json_lines(issue(number)) for number in range(4)]
+    lines[place] = damage(lines[place])
+    messages, problems = read_bytes(tmp_path, b"".join(lines))
+    assert numbers(messages) == [number for number in range(4) if not (lost and number == place)]
+    assert len(problems) == lost

@@ -177,7 +177,8 @@ def test_an_error_body_names_its_cause(cause):
 
 def test_records_without_talk_are_empty_and_strangers_are_passed_on():
     milestone = {"number": 1, "title": "v2", "open_issues": 3}
-    assert read(milestone) == read([event("labeled")]) == read({"gravatar_id": ""}) == []
+    assert read([event("labeled")]) == []
+    assert github.read_json(milestone, "milestones.json") is None
     for stranger in ({"title": "A recipe"}, {"issues": [{"key": "A-1"}]}, {}, [], 3, "text", None):
         assert github.read_json(stranger, "other.json") is None
 

@@ -3,10 +3,13 @@
 import gzip
 import json
 from collections import Counter
+from itertools import islice
 
+import msgspec
 import pytest
 
-from flakymine.readers import find_inputs, read_part, split
+from flakymine.readers import find_inputs, github, read_part, split
+from flakymine.readers.github.lean import decode_line
 from tests.readers.github.records import only_messages
 
 
@@ -52,3 +55,24 @@ def test_relayed_comments_leave_their_jira_issues(shared):
     messages = read(shared / "samples/jira/asf-kafka-spark-hadoop-2025.tar.gz")
     assert sum(message.action == "opened" and not message.repo for message in messages) == 900
     assert not any(message.author == "githubbot" for message in messages)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "corpora/bitcoin-2021.jsonl.gz",
+        "corpora/gui-2025-2026.jsonl.gz",
+        "github/gharchive/2015-01-01-15.json.gz",
+    ],
+)
+def test_the_fields_that_are_passed_over_change_no_message(shared, name):
+    with gzip.open(shared / "samples" / name) as file:
+        lines = list(islice(file, 300))
+    lean, whole = (
+        [decode(memoryview(line)) for line in lines]
+        for decode in (decode_line, msgspec.json.decode)
+    )
+    assert lean != whole
+    assert [github.read_json(value, name) for value in lean] == [
+        github.read_json(value, name) for value in whole
+    ]

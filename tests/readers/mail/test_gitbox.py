@@ -151,7 +151,7 @@ def test_early_comments_and_closes():
         ("closed a discussion", "", [("closed", "")]),
         ("added a comment to the discussion", "#discussioncomment-9", [("commented", TEXT)]),
         ("deleted a comment on the discussion", "#discussioncomment-9", [("commented", TEXT)]),
-        ("closed the discussion with a comment", "", [("commented", TEXT), ("closed", "")]),
+        ("closed the discussion with a comment", "", [("commented", TEXT)]),
     ],
 )
 def test_discussions(phrase, anchor, acts):

@@ -4,8 +4,9 @@ import io
 import pytest
 
 from flakymine.core.records import Message, Problem
-from flakymine.readers.mail import is_mail, next_record_start, read_mail, read_mbox, recognise
+from flakymine.readers.mail import is_mail, next_record_start, read_mail, read_stream, recognise
 from flakymine.readers.mail import mbox as mbox_module
+from flakymine.readers.registry import Content
 from tests.readers.mail.writing import ENVELOPE, SENT, comment, from_mbox, mail, mbox
 
 THREE = mbox(comment(1), mail(), comment(3))
@@ -103,19 +104,19 @@ def test_a_cut_anywhere_in_a_mail_keeps_those_before_it_and_invents_nothing():
 def test_an_error_of_the_stream_comes_after_the_whole_mails():
     read = []
     with pytest.raises(EOFError):
-        read.extend(read_mbox(Trickle(THREE[:-50], EOFError()), "list.mbox"))
+        read.extend(read_stream(Content(Trickle(THREE[:-50], EOFError()), "list.mbox")))
     assert read == from_mbox(THREE)[:2]
 
 
 def test_small_reads_give_the_same():
-    assert list(read_mbox(Trickle(THREE), "list.mbox")) == from_mbox(THREE)
+    assert list(read_stream(Content(Trickle(THREE), "list.mbox"))) == from_mbox(THREE)
 
 
 def test_parts_give_what_the_whole_gives():
     starts = {next_record_start(io.BytesIO(THREE), offset) for offset in range(1, len(THREE))}
     assert starts == {len(mbox(comment(1))), len(mbox(comment(1), mail())), None}
     for start in starts - {None}:
-        rest = read_mbox(io.BytesIO(THREE[start:]), "list.mbox", start)
+        rest = read_stream(Content(io.BytesIO(THREE[start:]), "list.mbox", start))
         assert [*from_mbox(THREE[:start]), *rest] == from_mbox(THREE)
 
 
@@ -175,3 +176,31 @@ def test_three_archivers_copies_of_a_month_have_the_same_ids(shared):
 def test_a_persons_mail_without_the_last_newline_is_whole_if_its_sentence_is(end, is_cut):
     message, *problems = from_mbox(mbox(mail(end)).rstrip())
     assert (message.body, message.truncated, len(problems)) == (end, is_cut, is_cut)
+
+
+JOINED = [mail(f"Text {n}.\n", Message_ID=f"<{n}@example.org>") for n in range(3)]
+
+
+@pytest.mark.parametrize("joint", [b"", b"\n", b"\n\n"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_mails_joined_without_envelopes_are_parted(joint, line_end):
+    data = joint.join(JOINED).replace(b"\n", line_end)
+    for messages in (read_mail(data, "all.txt"), from_mbox(ENVELOPE + data + line_end)):
+        assert [(m.mail_id[0], m.body) for m in messages] == [(n, f"Text {n}.") for n in "012"]
+
+
+@pytest.mark.parametrize(
+    ("body", "headers"),
+    [
+        (b"See this:\n\n" + JOINED[1], {}),
+        (b"Hm.\n---------- Forwarded message ----------\n" + JOINED[1], {}),
+        (b"Hm.\n\n" + mail(Message_ID=None), {}),
+        (JOINED[1], {"Content_Type": "message/rfc822"}),
+        (
+            b"--b\nContent-Type: message/rfc822\n\n" + JOINED[1] + b"--b--\n",
+            {"Content_Type": "multipart/mixed; boundary=b"},
+        ),
+    ],
+)
+def test_a_forwarded_or_attached_mail_stays_in_its_mail(body, headers):
+    assert [m.mail_id for m in read_mail(mail(body, **headers), "one.eml")] == ["one@example.org"]

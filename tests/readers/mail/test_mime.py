@@ -130,3 +130,32 @@ def test_damaged_headers_cost_neither_later_headers_nor_the_body():
     assert (unfolded.created_at, unfolded.body) == (SENT, "Hello.")
     (unparted,) = read_mail(mail("Hello.\n\nAnn").replace(b"\n\n", b"\n", 1), "x")
     assert unparted.body == "Hello.\n\nAnn"
+
+
+@pytest.mark.parametrize(
+    ("declared", "codec", "text"),
+    [
+        ("text/plain; charset=windows-874", "cp874", "ทดสอบ"),
+        ("text/plain; charset=shift_jis", "cp932", "テスト①"),
+        ("text/plain; charset=ISO-2022-JP", "iso2022_jp", "テスト"),
+        ("text/plain; charset=ks_c_5601-1987", "cp949", "시험"),
+        ("text/plain; charset=IBM852", "cp852", "żółw"),
+        ("text/plain charset=koi8-r", "koi8_r", "тест"),
+        ("TEXT/PLAIN;;; charset=3Dkoi8-r", "koi8_r", "тест"),
+        ("text; charset = 'koi8-r'", "koi8_r", "тест"),
+        ("plain/text", "utf-8", "café"),
+        ("application/pgp; x-action=sign", "utf-8", "café"),
+        ("multipart/alternative; boundary=absent", "utf-8", "café"),
+    ],
+)
+def test_text_survives_its_content_type(declared, codec, text):
+    assert read_one(text.encode(codec), Content_Type=declared).body == text
+
+
+def test_an_inner_boundary_may_start_with_the_outer_one():
+    body = (
+        "--a\nContent-Type: multipart/alternative; boundary=a1\n\n"
+        "--a1\nContent-Type: text/html\n\n<p>Rich</p>\n--a1\n\nPlain\n--a1--"
+        "\n--a\n\nMore\n--a--\nEnd"
+    )
+    assert read_one(body, Content_Type="multipart/mixed; boundary=a").body == "Plain\nMore"

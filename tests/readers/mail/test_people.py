@@ -75,3 +75,23 @@ def test_a_persons_answer_to_a_notification_is_their_own_mail():
     for subject in ("Re: [PR] Oil [widget]", "Re: [jira] [Created] (WID-1) Oil"):
         message = read_one(f"I have created WID-2:\nsee there.\n\n> {quoted}", subject)
         assert (message.thread_kind, message.author, message.is_bot) == ("mail", "Ann Lee", False)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        'Message from Bo <bo@example.org> of "Tue, 5 Mar 2024."\n\t<root@example.org>',
+        'Your message of "Tue, 5 Mar 2024." <root@example.org>',
+        "Bo <bo@example.org> wrote <root@example.org>",
+        "<root@example.org>; from Bo <bo@example.org> on Tue, Mar 5, 2024",
+        "<root@example.org> (Bo's message of Tuesday)",
+    ],
+)
+def test_words_around_the_parents_id(header):
+    message = read_one(In_Reply_To=header)
+    assert (message.thread, message.in_reply_to) == ("root@example.org", "root@example.org")
+
+
+def test_an_address_alone_is_no_parent():
+    message = read_one(In_Reply_To='Message from Bo <bo@example.org> of "Tue, 5 Mar 2024."')
+    assert (message.thread, message.in_reply_to) == ("one@example.org", None)

@@ -3,7 +3,8 @@
 import io
 from datetime import UTC, datetime
 
-from flakymine.readers.mail import read_mail, read_mbox
+from flakymine.readers.mail import read_mail, read_stream
+from flakymine.readers.registry import Content
 
 SENT = datetime(2024, 3, 5, 10, 11, 12, tzinfo=UTC)
 PULL = "https://github.com/apache/incubator-widget/pull/12"
@@ -57,7 +58,7 @@ def mbox(*mails):
 
 
 def from_mbox(data):
-    return list(read_mbox(io.BytesIO(data), "list.mbox"))
+    return list(read_stream(Content(io.BytesIO(data), "list.mbox")))
 
 
 def read(*args, **headers):
