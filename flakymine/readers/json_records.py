@@ -9,7 +9,7 @@ from dataclasses import replace
 import msgspec
 
 from flakymine.core.records import Message, Problem
-from flakymine.readers import limits
+from flakymine.readers import limits, outputs
 from flakymine.readers.containers.json_values import Damage, JsonScanner, Record, next_record_start
 from flakymine.readers.containers.json_values import is_json as recognise
 from flakymine.readers.containers.stream import StreamError
@@ -118,6 +118,8 @@ class _Records:
         return items or []
 
     def _ask(self, record: Record) -> list[Item] | None:
+        if isinstance(record.value, dict) and outputs.is_table(record.value.keys()):
+            return None  # Its rows have a thread's address, a title and a body.
         try:
             items = ask_readers("read_json", record.value, self._source)
             return None if items is None else [self._checked(item, record) for item in items]

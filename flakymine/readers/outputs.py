@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -45,8 +45,8 @@ _LONGEST_ROW = 1 << 24
 _LONGEST_HEADER = 1000
 
 
-def is_table(columns: Collection[str]) -> bool:
-    return any(all(name in columns for name in telling) for telling in _TELLING_COLUMNS)
+def is_table(columns: Set[str]) -> bool:
+    return any(map(columns.__ge__, _TELLING_COLUMNS))
 
 
 def is_bundle(head: bytes) -> bool:
@@ -87,7 +87,7 @@ def is_output(path: str, size: int) -> bool:
 
 def _is_row(line: bytes) -> bool:
     try:
-        return is_table(msgspec.json.decode(line, type=dict[str, msgspec.Raw]))
+        return is_table(msgspec.json.decode(line, type=dict[str, msgspec.Raw]).keys())
     except (ValueError, RecursionError):
         return False
 
@@ -96,7 +96,7 @@ def _is_parquet_table(path: str) -> bool:
     import pyarrow.parquet
 
     try:
-        return is_table(pyarrow.parquet.read_schema(path).names)
+        return is_table(set(pyarrow.parquet.read_schema(path).names))
     except ValueError:
         return False
 

@@ -114,7 +114,7 @@ def other_record(value: object) -> str | None:
         return None
     if isinstance(backend := value.get("backend_name"), str):
         return f"{NOT_READ}Perceval's output for {quote(backend)}"
-    if outputs.is_table(value):
+    if outputs.is_table(value.keys()):
         return outputs.TABLE
     for kind, shapes in _OTHER_RECORDS.items():
         if any(all(key in value for key in shape.split()) for shape in shapes):

@@ -72,3 +72,9 @@ def test_our_own_outputs_in_a_folder_are_not_input(tmp_path):
     for name in ("tables/messages.jsonl", "sheet.csv", "report.html", "paper.zip"):
         messages, [problem] = read_bytes(tmp_path, gzip.compress((tmp_path / name).read_bytes()))
         assert (messages, "that flakymine wrote" in problem.reason) == ([], True)
+
+
+def test_a_comment_beside_its_threads_title_is_no_opening_post(tmp_path):
+    row = {**POST, "url": "https://github.com/acme/kiln/issues/7#issuecomment-5", "body": "Again."}
+    [message], problems = read_bytes(tmp_path, json_lines(row))
+    assert (message.id, problems) == ("acme/kiln#7/comment-5", [])

@@ -38,7 +38,7 @@ def _xz_chunks(stream: Stream) -> Iterator[bytes]:
 
 def _gzip_chunks(stream: Stream) -> Iterator[bytes]:
     start = partial(zlib_ng.decompressobj, wbits=16 + zlib.MAX_WBITS)
-    return _frames(stream, "gzip", start, _GZIP_INPUT_BYTES, zlib_ng.error)
+    return _frames(stream, "gzip", start, _GZIP_INPUT_BYTES, cast("type[Exception]", zlib_ng.error))
 
 
 def _zstd_chunks(stream: Stream) -> Iterator[bytes]:

@@ -113,7 +113,7 @@ def _read_fragment(record: Fields) -> list[Message] | None:
     thread = thread_by_url(record)
     if record.has("comments", "reviews") and (thread or _is_untitled(record)):
         return read_thread(record, Thread(record.source))
-    if thread and record.has("number"):
+    if thread and record.has("number") and not record.has("title"):
         return read_thread(record, thread)
     if thread and record.has("body", "submitted_at"):
         return list(filter(None, [read_comment(record, thread)]))

@@ -86,9 +86,10 @@ _decode_any = msgspec.json.Decoder().decode
 def decode_line(line: memoryview) -> object:
     """Raises ValueError for what is not JSON."""
     try:
-        if line[2:6] == b"type":
+        first_key = bytes(line[1:7])
+        if first_key == b'"type"':
             return _fields(_decode_backup(line))
-        if line[2:5] == b'id"':
+        if first_key.startswith(b'"id"'):
             event = _decode_activity(line)
             payload = _decode_any(event.payload) if event.type in TALK_EVENTS else None
             return _fields(event) | {"payload": payload}

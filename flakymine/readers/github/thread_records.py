@@ -16,6 +16,7 @@ from flakymine.readers.github.objects import (
 )
 from flakymine.readers.github.threads import Thread, close_reason, number_in_name, with_references
 from flakymine.readers.github.timeline import Timeline
+from flakymine.readers.github.urls import parse_anchor
 from flakymine.readers.json_fields import Fields
 from flakymine.readers.unreadable import other_record
 
@@ -57,7 +58,8 @@ def is_thread(record: Fields) -> bool:
     if not record.has("title"):
         return False
     if thread_by_url(record) is not None:
-        return True
+        # People's own tables repeat the thread's title beside each comment.
+        return parse_anchor((record.text("html_url", "url") or "").partition("#")[2]) is None
     is_named = record.has("number")
     is_unnamed = record.has("state") and record.has("author", "createdAt", "reviews")
     return (is_named or is_unnamed) and has_githubs_fields(record)
@@ -147,8 +149,8 @@ def _names(record: Fields, field: str, *keys: str) -> list[str]:
 
 
 def _assignees(record: Fields) -> tuple[str, ...]:
-    people = _names(record, "assignees", "login") or [actor_of(record, ("assignee",), ()).login]
-    return tuple(filter(None, people))
+    people = _names(record, "assignees", "login")
+    return tuple(people or filter(None, [actor_of(record, ("assignee",), ()).login]))
 
 
 def _changed_files(record: Fields) -> tuple[str, ...]:

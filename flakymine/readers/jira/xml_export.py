@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import IO, TYPE_CHECKING
+from io import BufferedIOBase
+from typing import TYPE_CHECKING
 
 from flakymine.core.decoding import to_text
 from flakymine.core.records import Message, Problem
@@ -35,7 +36,7 @@ def read_stream(content: Content) -> Iterator[Message | Problem]:
     return read_xml(content.stream, content.source)
 
 
-def read_xml(stream: IO[bytes], source: str) -> Iterator[Message | Problem]:
+def read_xml(stream: BufferedIOBase, source: str) -> Iterator[Message | Problem]:
     """An error of the stream itself is raised after all whole items before it were read."""
     pending = bytearray()
     offset = 0

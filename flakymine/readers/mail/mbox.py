@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from io import BufferedIOBase
 from itertools import pairwise
 from typing import IO, NamedTuple
 
@@ -116,12 +117,10 @@ def next_record_start(stream: IO[bytes], offset: int) -> int | None:
         start += _CHUNK_BYTES - _LONGEST_BOUNDARY
 
 
-def _pieces(stream: IO[bytes], offset: int) -> Iterator[_Piece]:
-    # `read` would lose the good bytes that precede the damage in a compressed stream.
-    read = getattr(stream, "read1", stream.read)
+def _pieces(stream: BufferedIOBase, offset: int) -> Iterator[_Piece]:
     pending = bytearray()
     discarded = 0
-    while chunk := read(_CHUNK_BYTES):
+    while chunk := stream.read(_CHUNK_BYTES):
         unsearched = max(len(pending) - _LONGEST_BOUNDARY, 0)
         pending += chunk
         start = 0
