@@ -31,6 +31,15 @@ class Command(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     acknowledgement: str | None = None
 
 
+class Verdict(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What is true of one incident of a message: that of `test`, or the one with no test."""
+
+    test: str | None = None
+    flaky: bool | None = None
+    status: Status | None = None
+    cause: str | None = None
+
+
 class Correction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What is true of the message with this id or URL. `labels` replaces all that was found."""
 
@@ -41,6 +50,8 @@ class Correction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     tests: tuple[str, ...] | None = None
     status: Status | None = None
     cause: str | None = None
+    incidents: tuple[Verdict, ...] = ()
+    """`status` and `cause` hold for every incident of the message, and these for one each."""
 
 
 class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -125,7 +136,7 @@ def _explained(complaint: str) -> str:
     """msgspec says what is wrong and where, but not what would be right."""
     key = complaint.rstrip("`").partition(" - at `$")[2].rpartition(".")[2].partition("[")[0]
     if "unknown field" in complaint:
-        kinds = {"commands": Command, "corrections": Correction}
+        kinds = {"commands": Command, "corrections": Correction, "incidents": Verdict}
         return f"{complaint}; the keys are {', '.join(kinds.get(key, Config).__struct_fields__)}"
     if "enum value" in complaint:
         choices = {"status": Status, "method": Method}.get(key, Label)
@@ -141,8 +152,9 @@ def _check_corrections(corrections: Iterable[Correction]) -> None:
         if correction.message in seen:
             raise FlakymineError(f"{correction.message} has two corrections: join them into one")
         seen.add(correction.message)
-        if correction.cause not in (None, "unknown", *CAUSES):
-            raise FlakymineError(f"a cause is one of {', '.join(CAUSES)}, not {correction.cause!r}")
+        for cause in (correction.cause, *(verdict.cause for verdict in correction.incidents)):
+            if cause not in (None, "unknown", *CAUSES):
+                raise FlakymineError(f"a cause is one of {', '.join(CAUSES)}, not {cause!r}")
 
 
 def _last_name(repo: str, renames: Mapping[str, str]) -> str:
