@@ -27,7 +27,9 @@ _TELLING_COLUMNS = [
         "estimated duplicates dropped",
         "source position reason",
         "failed_jobs build_errors",
-        "stratum stratum_size",
+        "stratum labels",
+        "stratum flaky",
+        "answer kappa",
     )
 ]
 _EMPTY_TABLE = re.compile(

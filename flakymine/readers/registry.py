@@ -22,7 +22,7 @@ READERS = {
     "read_stream": ("json_records", "mail", "jira"),
     # The others return None for what is not their format.
     # (value: object, source: str) for one object of a JSON file or of its outer array.
-    "read_json": ("github", "jira", "mail"),
+    "read_json": ("gerrit", "gitlab", "github", "jira", "mail"),
     # (text: str, source: str) for a file of up to 64 MiB that is HTML or XML, or any other text.
     "read_html": ("github", "pages"),
     "read_text": ("github.front_matter", "pages", "github"),

@@ -27,9 +27,15 @@ _BINARY_KINDS = {
 }
 # Each shape is the keys that a record of that format has, and no other.
 _OTHER_RECORDS = {
-    "Bugzilla's JSON": ("bugs", "product component summary", "bug_id creation_time"),
-    "GitLab's JSON": ("web_url", "noteable_type", "awardable_id", "head_commit_sha", "short_id"),
-    "the output of `gerrit query`": ("project subject number", "rowCount runTimeMilliseconds"),
+    "Bugzilla's JSON": (
+        "bugs",
+        "documentation error code",
+        "product component summary",
+        "bug_id creation_time",
+    ),
+    "GitLab's JSON on commits, projects, versions or reactions": (
+        *("web_url", "awardable_id", "head_commit_sha", "short_id"),
+    ),
     "Redmine's JSON": ("tracker subject", "issues total_count offset"),
     "Bitbucket's JSON": ("pagelen values", "links content", "links destination"),
     "Azure DevOps' JSON": ("rev fields", "pullRequestId"),

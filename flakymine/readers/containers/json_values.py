@@ -15,10 +15,12 @@ from flakymine.readers import limits
 from flakymine.readers.containers.json_damage import BrokenRecord, record_end
 from flakymine.readers.containers.stream import CHUNK_BYTES, Stream, StreamError, chunks_of
 
-_START = re.compile(rb'\s*(?:\[\s*)*+(?:\{\s*(?:["}]|\Z)|(?<=[\[\s])\](?=\s*(?:[][,]|\Z)))')
+_START = re.compile(
+    rb'\s*(?:\)\]\}.\s*)?(?:\[\s*)*+(?:\{\s*(?:["}]|\Z)|(?<=[\[\s])\](?=\s*(?:[][,]|\Z)))'
+)
 # Joined files leave byte order marks and record separators between their values, a crash leaves
-# zeros, and a copy from a Markdown page leaves its fences.
-_GAP = re.compile(rb"(?:[\s,\x1e\0]+|\xef\xbb\xbf|```(?:json)?)*+")
+# zeros, and a copy from a Markdown page leaves its fences. Gerrit starts each answer with )]}'.
+_GAP = re.compile(rb"(?:[\s,\x1e\0]+|\xef\xbb\xbf|```(?:json)?|\)\]\}')*+")
 _TOP_LEVEL_LINE = re.compile(rb"[\n\0](?=[{\[])")
 _FIRST_KEY = re.compile(rb'\{ ?"\w{1,40}": ?')
 # Never found inside a value, which would need a comma there.
