@@ -35,7 +35,7 @@ _TRAILER_CHARS = 2000
 _BUG_DIGITS = 6
 
 
-class Link(msgspec.Struct, frozen=True):
+class Link(msgspec.Struct, frozen=True, omit_defaults=True):
     """A reference with its sense. `repo` is None for the message's own and for a Jira key.
 
     `thread` is `12`, `KEY-12`, `!12` for a merge request, or `bug 12` in a tracker of bugs alone.
@@ -45,6 +45,8 @@ class Link(msgspec.Struct, frozen=True):
     thread: str | None = None
     commit: str | None = None
     repo: str | None = None
+    url: str | None = None
+    """Only of a bug, whose address nothing else would tell."""
 
 
 _REPO = r"[\w.-]{1,40}/[\w.-]{1,100}"
@@ -108,6 +110,7 @@ _WORDS_BEFORE: tuple[tuple[Sense, str], ...] = (
         r"(?:^|\n)\W{0,3}(?:@?[\w-]+:? )?(?:recheck|reverify|retry|retest|re-?run)"
         r"(?: for| due to| because of)?"
         r"|(?:\b(?:run|job|build|ci|tests?|you|we|it|this)(?: \S+){0,2} |^\W*)(?:hit|ran into)"
+        r"|(?:another|an) (?:instance|case|occurrence) of"
         r"|(?:known|tracked) (?:flake|flaky test|spurious failure|intermittent \w+)",
     ),
     ("duplicated_by", r"duplicated by"),
@@ -271,9 +274,9 @@ def text_links(text: str, *, is_title: bool = False) -> Iterator[Link]:
             sense = "closes"
         previous_end = match.end()
         if thread or sense not in ("mentions", "hit"):
-            yield Link(
-                sense, thread, commit, match["url_repo"] or match["url_groups"] or match["repo"]
-            )
+            repo = match["url_repo"] or match["url_groups"] or match["repo"]
+            url = text[match.start() : match.end("url_bug")] if match["url_bug"] else None
+            yield Link(sense, thread, commit, repo, url)
 
 
 def _thread(match: re.Match[str]) -> str | None:

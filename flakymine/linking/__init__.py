@@ -58,7 +58,7 @@ def link(
     assign_subjects(threads, ties, names)
     share_subjects(threads, ties, names)
     ties += follow_markers(threads, names)
-    active = [thread for thread in threads if thread.aims or thread.reverts or thread.deleted]
+    active = [thread for thread in threads if thread.is_involved]
     for thread in active:
         if thread.is_change:
             thread.label()

@@ -19,7 +19,7 @@ def why_closed(thread: Thread, position: int) -> str:
     reason = thread.notes[position].message.close_reason
     if thread.is_change:
         return "its change was closed without landing"
-    if thread.is_duplicate:
+    if thread.is_duplicate or reason == "duplicate":
         return "it was closed as a duplicate"
     if _said_beside(thread, position, "faded"):
         return "it was closed when it was no longer seen"

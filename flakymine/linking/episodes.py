@@ -63,12 +63,8 @@ class Episode:
     @property
     def is_tracked(self) -> bool:
         """Whether a thread of it is open in a tracker, whose close would tell of its end."""
-        is_blamed = any(step.is_blame for step in self.steps)
-        held = (
-            thread for thread in (*self._open_reports, *self._open_changes) if thread.has_thread
-        )
-        in_tracker = any(thread.notes[0].message.thread_kind != "mail" for thread in held)
-        return in_tracker or bool(self.absent and not is_blamed)
+        is_held = any(one.is_open_after[-1] for one in (*self._open_reports, *self._open_changes))
+        return is_held or bool(self.absent and not self.steps[0].is_blame)
 
     @property
     def _is_fixed(self) -> bool:
@@ -105,8 +101,20 @@ class Episode:
             return later_than(step.time, self.ended_by.time, _FOLLOW_UP)
         if is_new_thread:
             return not step.thread.was_fixed_before
-        is_back = "persists" in step.note.facts.outcome.says or self.is_over_by(step.time)
-        return is_back and self.status != "not_flaky"
+        return (
+            self._is_back(step) and self.status != "not_flaky" and not self._was_too_hopeful(step)
+        )
+
+    def _is_back(self, sighting: Step) -> bool:
+        return "persists" in sighting.note.facts.outcome.says or self.is_over_by(sighting.time)
+
+    def _was_too_hopeful(self, step: Step) -> bool:
+        """Whether only a recent comment ended it, which named no change and closed nothing."""
+        end = self.ended_by
+        if end is None or end.act != "fix" or end.fix or end.thread is not step.thread:
+            return False
+        is_open = end.thread.is_open_after[end.position] and end.thread.is_open_after[step.position]
+        return is_open and not later_than(step.time, end.time, _FOLLOW_UP)
 
     def is_about_to_be_undone(self, time: datetime, reverts: dict[Place, datetime]) -> bool:
         """Whether its fix is being reverted, so that the flake never went away."""
@@ -118,7 +126,10 @@ class Episode:
             return
         if step.thread not in self._threads:
             self._threads.add(step.thread)
-            (self._open_changes if step.thread.is_change else self._open_reports).add(step.thread)
+            if step.thread.is_change:
+                self._open_changes.add(step.thread)
+            elif not step.thread.closed_at or step.thread.closed_at >= step.time:
+                self._open_reports.add(step.thread)
         self.steps.append(step)
         if step.act in _EFFECTS:
             _EFFECTS[step.act](self, step)
@@ -142,12 +153,21 @@ class Episode:
             self.status, self.ended_by, self.end_reason = status, step, reason
 
     def _on_report(self, step: Step) -> None:
-        if self.status == "not_flaky":
+        if self._was_too_hopeful(step) and self._is_back(step) and not self.fixes:
+            if not step.thread.is_on_old_branch(step.position):
+                self._standing.clear()
+                self.mitigated_by = None
+                self.end("open", None, None)
+        elif self.status == "not_flaky":
             self.end("open", None, None)
 
     def _on_fix(self, step: Step) -> None:
         if step.detail == "backport" and self._is_fixed:
             return
+        if self.ended_by and _is_bare_claim(self.ended_by) and _is_landing(step):
+            # "That fixed it" mostly tells of a patch that is yet to land.
+            self.mitigated_by = None if self.mitigated_by is self.ended_by else self.mitigated_by
+            self.status = "open"
         self._standing.setdefault(step.fix, []).append(step)
         self.mitigated_by = self.mitigated_by or step
         if step.fix and is_jira_key(step.fix.name):
@@ -231,9 +251,18 @@ _EFFECTS: dict[Act, Callable[[Episode, Step], None]] = {
 
 
 def _how_fixed(step: Step) -> str:
-    if step.thread.is_change:
+    if _is_landing(step):
         return "a fix landed"
     return _BY_TRACKER.get(step.finding.rule if step.finding else "", "it was said to be fixed")
+
+
+def _is_landing(fix: Step) -> bool:
+    return fix.thread.is_change or "landed" in fix.note.facts.cues
+
+
+def _is_bare_claim(step: Step) -> bool:
+    is_comment = step.note.message.action == "commented"
+    return step.act == "fix" and is_comment and step.fix is None and not _is_landing(step)
 
 
 def _is_told_commit(fix: Step) -> bool:
@@ -263,7 +292,7 @@ def _cut_episodes(
             if episodes[-1].is_recurrence(step):
                 episodes.append(Episode(test_id, previous=episodes[-1]))
             episode = episodes[-1]
-            if step.act == "reopen":
+            if step.act == "reopen" and not step.thread.is_original:
                 step = replace(step, finding=Finding("flaky_report", "reopened", "reopened", 0.7))
         if homes.get(step.thread) is not episode:
             homes[step.thread] = episode

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import islice
 
 from flakymine.core.records import Label
 from flakymine.extract import Link
@@ -24,6 +25,7 @@ from flakymine.linking.threads import (
     later_than,
     place_of,
 )
+from flakymine.testnames.identity import contains
 
 # How long after a sighting a re-run of the same pull request is put down to it.
 _SAME_FAILURE = timedelta(days=1)
@@ -31,6 +33,7 @@ _SAME_FAILURE = timedelta(days=1)
 _QUIET = timedelta(days=90)
 # A remark that pastes more failures than this is about a broken run.
 _MOST_TESTS_OF_A_REMARK = 4
+_MOST_IN_A_CLASS = 50
 
 
 def label_citations(thread: Thread, index: ThreadIndex) -> None:
@@ -94,9 +97,14 @@ class _Timeline:
     def at(self, time: datetime) -> Episode | None:
         """The episode that was going on, or was soon to be reported."""
         begun, coming = self.around(time)
-        going_on = [episode for episode in begun if not episode.is_over_by(time)]
+        going_on = [episode for episode in begun if _goes_on(episode, time)]
         soon = [one for one in coming if not later_than(one.steps[0].time, time, _QUIET)]
         return next(iter(going_on + soon), None)
+
+
+def _goes_on(episode: Episode, time: datetime) -> bool:
+    is_quiet = episode.status == "open" and later_than(time, episode.steps[-1].time, _QUIET)
+    return not (episode.is_over_by(time) or (is_quiet and not episode.is_tracked))
 
 
 _Home = tuple[Episode, str]
@@ -117,6 +125,8 @@ class Remarks:
         self._of_thread: dict[Thread, dict[str | None, _Timeline]] = defaultdict(
             lambda: defaultdict(_Timeline)
         )
+        self._of_holder: dict[tuple[str, str], dict[str, Subject]] = defaultdict(dict)
+        """By project and name of a class or file, the tests of the incidents in it, or itself."""
         self._remarked: dict[str | Place, Episode] = {}
         self._started: list[Episode] = []
         self._sightings: dict[Thread, list[tuple[datetime, Episode]]] = defaultdict(list)
@@ -127,6 +137,9 @@ class Remarks:
                 self._timelines[key].add(episode)
             for thread in dict.fromkeys(step.thread for step in episode.steps):
                 self._of_thread[thread][episode.test_id].add(episode)
+                if subject := thread.subjects.get(episode.test_id or ""):
+                    for holder in subject.name.path[-2:]:
+                        self._of_holder[thread.scope, holder][subject.identity.test_id] = subject
             for step in episode.steps:
                 if step.act == "report":
                     self._note_sighting(step, episode)
@@ -143,7 +156,20 @@ class Remarks:
             if step.is_rerun:
                 cited, named = self._by_citation(step), self._by_name(step)
                 self._join(step, cited, named, self._by_failure(step), self._by_sighting(step))
-        self.episodes += (part for episode in self._started for part in _cut_at_silences(episode))
+        for episode in self._started:
+            self._cut_at_silences(episode)
+
+    def _cut_at_silences(self, remarked: Episode) -> None:
+        """A remark after a long silence is a new incident. A bare re-run then is in none."""
+        part = None
+        for step in sorted(remarked.steps, key=lambda step: step.order):
+            if part is None or later_than(step.time, part.steps[-1].time, _QUIET):
+                if not (step.is_blame or _may_start(step)):
+                    self.loose.append(step)
+                    continue
+                part = Episode(remarked.test_id, absent=remarked.absent, previous=part)
+                self.episodes.append(part)
+            part.steps.append(step)
 
     def _join(self, step: Step, *ways: Iterator[_Home]) -> None:
         """Take the first way that leads anywhere."""
@@ -189,9 +215,25 @@ class Remarks:
     def _by_name(self, step: Step) -> Iterator[_Home]:
         named = self._names.subjects(step.thread, step.thread.tests_of(step.note))
         for key, subject in named.items():
-            if episode := self._episode_of(key, step, may_start=_may_start(step)):
+            if episode := self._episode_of_test(subject, step, may_start=_may_start(step)):
                 self.subjects.setdefault(key, subject)
                 yield episode, f"names {subject.identity.test}"
+
+    def _episode_of_test(self, test: Subject, step: Step, *, may_start: bool) -> Episode | None:
+        """The test's own incident, else the only one going on in its class, or of its class."""
+        key = test.identity.test_id
+        if not self._timelines[key].at(step.time):
+            holder = test.name.path[-1 if test.name.is_container else -2 :][0]
+            others = islice(self._of_holder[step.thread.scope, holder].items(), _MOST_IN_A_CLASS)
+            near = [
+                episode
+                for other_key, other in others
+                if contains(test.name, other.name) or contains(other.name, test.name)
+                if (episode := self._timelines[other_key].at(step.time))
+            ]
+            if len(near) == 1:
+                return near[0]
+        return self._episode_of(key, step, may_start=may_start)
 
     def _episode_of(self, key: str | Place, step: Step, *, may_start: bool) -> Episode | None:
         """The incident that a test or an issue was in, which may be known from remarks alone."""
@@ -216,8 +258,8 @@ class Remarks:
                 reported = self._of_run.get(run_of(url), ())
                 yield from ((episode, "re-runs a reported run") for episode in reported)
             failed = (mention for mention in note.facts.tests if mention.failed)
-            for key, subject in self._names.subjects(thread, failed).items():
-                if episode := self._episode_of(key, step, may_start=False):
+            for subject in self._names.subjects(thread, failed).values():
+                if episode := self._episode_of_test(subject, step, may_start=False):
                     yield episode, f"follows a failure of {subject.identity.test}"
 
     def _by_sighting(self, step: Step) -> Iterator[_Home]:
@@ -241,18 +283,6 @@ def _may_start(step: Step) -> bool:
     is_users = finding.confidence == 1
     is_plain = facts.blames_tests and finding.rule != "seen_again"
     return is_users or (is_plain and len(facts.tests) <= _MOST_TESTS_OF_A_REMARK)
-
-
-def _cut_at_silences(remarked: Episode) -> list[Episode]:
-    """A remark after a long silence is a new incident. A bare re-run then is none."""
-    parts: list[Episode] = []
-    for step in sorted(remarked.steps, key=lambda step: step.order):
-        is_late = not parts or later_than(step.time, parts[-1].steps[-1].time, _QUIET)
-        if not parts or (is_late and (step.is_blame or _may_start(step))):
-            previous = parts[-1] if parts else None
-            parts.append(Episode(remarked.test_id, absent=remarked.absent, previous=previous))
-        parts[-1].steps.append(step)
-    return parts
 
 
 def end_quiet_episodes(episodes: Iterable[Episode], now: Mapping[str, datetime]) -> None:

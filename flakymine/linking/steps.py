@@ -92,7 +92,19 @@ class Step:
 def steps_of(thread: Thread, index: ThreadIndex, names: Names) -> Iterator[Step]:
     """The steps of a thread that has an aim, or that undoes or deletes something."""
     yield from _from_title(thread)
-    yield from _of_change(thread) if thread.is_change else _of_report(thread, index, names)
+    if thread.is_change:
+        yield from _of_change(thread)
+    elif thread.aims or not thread.is_original:
+        yield from _of_report(thread, index, names)
+    else:
+        for position in range(len(thread.notes)):
+            told: list[_Told] = [] if position else [("echo", None, None)]
+            if thread.notes[position].message.action in ("closed", "reopened"):
+                told += _tracked(thread, position, index)
+            for act, finding, fix in told:
+                yield from (
+                    Step(act, thread, position, key, finding, fix) for key in _all_tests(thread)
+                )
 
 
 def _all_tests(thread: Thread) -> list[str | None]:
@@ -224,7 +236,10 @@ def _tests_meant(thread: Thread, note: Note, is_labelled: bool, names: Names) ->
     if thread.is_umbrella and (thread.subjects or named):
         thread.subjects |= {} if shared else named
         return [*(shared or named)]
-    if not shared and named and thread.subjects and "flaky" in note.facts.cues:
+    # Under a patch, "the failure is unrelated" is about the patch's own run, and other tests.
+    cues = note.facts.cues
+    is_aside = "unrelated" in cues and cues.keys().isdisjoint(("fixed", "landed", "patch"))
+    if is_labelled and not shared and (is_aside or (named and thread.subjects and "flaky" in cues)):
         return []
     return [*shared] or _all_tests(thread)
 
@@ -239,7 +254,9 @@ def _told(thread: Thread, position: int, finding: Finding, index: ThreadIndex) -
         return act, finding, None
     links = thread.notes[position].facts.links
     claimed = [link for link in links if link.sense in ("fixed_by", "closed_by")]
-    targets = [index.find(thread, link) for link in claimed or links[:1]]
+    # A patch that lands on its own ticket may mention any other ticket.
+    mentioned = [link for link in links[:1] if not is_jira_key(link.thread or "")]
+    targets = [index.find(thread, link) for link in claimed or mentioned]
     changes = [target for target in targets if isinstance(target, Thread) and target.is_change]
     if any(_stands_for(change, act) for change in changes):
         return "echo", finding, None

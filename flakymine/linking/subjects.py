@@ -78,6 +78,7 @@ def own_mentions(thread: Thread) -> list[Mention]:
         thread.tests_of(note)
         for note, findings in zip(thread.notes, thread.found, strict=True)
         if any(finding.label == "flaky_report" for finding in findings)
+        if "unrelated" not in note.facts.cues
     )
     return list(next(filter(None, sightings), ()))
 
@@ -208,7 +209,9 @@ def _narrow_to_fixed_tests(reports_of: dict[Thread, list[Thread]], ties: Sequenc
 
 
 def _agree(copy: Thread, original: Thread) -> None:
-    if not copy.subjects and not original.is_umbrella:
+    if original.is_original:
+        original.subjects |= copy.subjects
+    elif not copy.subjects and not original.is_umbrella:
         copy.subjects = dict(original.subjects)
     elif not original.subjects and not original.is_umbrella:
         original.subjects = dict(copy.subjects)

@@ -25,19 +25,20 @@ _WEIGHT_OF_FIX = 1.2
 # The chance that a failure is a flake after all, once somebody has said that it is none.
 _IF_RETRACTED = 0.3
 _UNRESOLVED: tuple[Status, ...] = ("disabled", "open")
-_TIE_WORDS = {"follows": "has the test of"}
+_TIE_WORDS = {"follows": "has the test of", "duplicated_by": "is duplicated by"}
 
 
 def chain_recurrences(episodes: Sequence[Episode]) -> None:
-    """Point each episode of a named test to the last that had ended when it began."""
-    moments = [(one.steps[0].order, False, one) for one in episodes if one.test_id]
-    moments += [(one.ended_by.order, True, one) for one in episodes if one.test_id and one.ended_by]
-    last_ended: dict[str | None, Episode] = {}
+    """Point each episode of a named test, or of a bug, to the last that had ended when it began."""
+    keys = {one: key for one in episodes if (key := one.test_id or next(iter(one.absent), None))}
+    moments = [(one.steps[0].order, False, one) for one in keys]
+    moments += [(one.ended_by.order, True, one) for one in keys if one.ended_by]
+    last_ended: dict[str | Place, Episode] = {}
     for _, is_end, episode in sorted(moments, key=lambda moment: moment[:2]):
         if not is_end:
-            episode.previous = episode.previous or last_ended.get(episode.test_id)
+            episode.previous = episode.previous or last_ended.get(keys[episode])
         elif episode.status != "not_flaky":
-            last_ended[episode.test_id] = episode
+            last_ended[keys[episode]] = episode
 
 
 def incident_id(episode: Episode) -> str:
@@ -122,9 +123,8 @@ def _incident(
     places += [*episode.absent, *(place for place in episode.fixes if place.is_numbered)]
     corrections = list(_corrections(episode, threads))
     status = next((one.status for one in corrections if one.status), episode.status)
-    lead = (
-        (threads[0].descriptions or threads[0].notes)[0].message if threads else first.note.message
-    )
+    own = min(threads, key=lambda thread: thread.is_original, default=None)
+    lead = (own.descriptions or own.notes)[0].message if own else first.note.message
     confidence, basis = weigh(episode)
     end_reason = episode.end_reason
     if status != episode.status:
@@ -148,8 +148,8 @@ def _incident(
         recurrence_of=incident_id(episode.previous) if episode.previous else None,
         mitigated_at=_date(episode.mitigated_by),
         duplicates=_named((thread.place for thread in threads if thread.is_duplicate), repo),
-        title=lead.title if threads else None,
-        url=lead.url or _thread_url(threads),
+        title=lead.title if threads else next((place.name for place in episode.absent), None),
+        url=(not threads and _bug_url(episode)) or lead.url or _thread_url(threads),
         project=subject.project if subject else first.thread.project,
         confidence=confidence,
         basis=basis,
@@ -176,6 +176,12 @@ def _links(
             text = f"{source.seen_from(repo)} {words} {target.seen_from(repo)}"
             links.setdefault(frozenset((source, target)), text)
     return tuple(links.values())
+
+
+def _bug_url(episode: Episode) -> str | None:
+    bugs = {place.name for place in episode.absent}
+    links = (link for step in episode.steps for link in step.note.facts.links)
+    return next((link.url for link in links if link.url and link.thread in bugs), None)
 
 
 def _thread_url(threads: Sequence[Thread]) -> str | None:

@@ -81,6 +81,8 @@ class Thread(LabelledThread):
         """The tests that other threads say it deals with."""
         self.deleted: set[str] = set()
         self.is_duplicate = False
+        self.is_original = False
+        """It reports no flake, but the bug of which a flake's report was called a duplicate."""
         self.was_fixed_before = False
         """It reports a flake that a fix had already dealt with."""
         self.has_landed_change = False
@@ -102,6 +104,11 @@ class Thread(LabelledThread):
             aims = self.aims_by_test.values() or self._real_aims(aim)
         for own in aims:
             super().adopt(own, reason)
+
+    @property
+    def is_involved(self) -> bool:
+        """It is a thread of some incident, as against one that a flake merely hit."""
+        return bool(self.aims or self.reverts or self.deleted or self.is_original)
 
     @property
     def is_doubtful(self) -> bool:
@@ -210,6 +217,22 @@ class Thread(LabelledThread):
     def closed_at(self) -> datetime | None:
         timed = zip(self.notes, self.times, strict=True)
         return max((time for note, time in timed if note.message.action == "closed"), default=None)
+
+    @cached_property
+    def is_open_after(self) -> list[bool]:
+        """For each message, whether the tracker then held the thread open. Mail has no tracker."""
+        is_open = self.has_thread and self.notes[0].message.thread_kind != "mail"
+        states = []
+        for note in self.notes:
+            if note.message.action in ("closed", "reopened", "merged", "committed"):
+                is_open = note.message.action == "reopened"
+            states.append(is_open)
+        return states
+
+    @cached_property
+    def close_reason(self) -> str | None:
+        closes = [note.message for note in self.notes if note.message.action == "closed"]
+        return closes[-1].close_reason if closes else None
 
     @cached_property
     def resolved_at(self) -> datetime | None:

@@ -12,7 +12,9 @@ from flakymine.labelling import Aim, Note, Reason
 from flakymine.linking.repeats import credit_earlier_fixes, find_repeats, find_successors
 from flakymine.linking.threads import Citation, Place, Thread, ThreadIndex, is_dated
 
-TieKind = Literal["resolves", "duplicates", "repeats", "reverts", "cites", "mentions", "follows"]
+TieKind = Literal[
+    "resolves", "duplicates", "duplicated_by", "repeats", "reverts", "cites", "mentions", "follows"
+]
 
 # A report closed this soon after a pull request that it points to was merged was closed by it.
 _CLOSED_BY_MERGE = timedelta(days=3)
@@ -228,7 +230,7 @@ def _fixed_with_originals(ties: list[Tie]) -> list[Tie]:
         if isinstance(target, Thread) and not (target.is_umbrella or source.is_backport)
     }
     inherited = []
-    # Bonds come in the order of the threads' numbers, so a chain of duplicates is followed.
+    # Ties come in the order of the threads' numbers, so a chain of duplicates is followed.
     for kind, copy, original, _ in ties:
         is_copy = kind == "duplicates" and copy.is_duplicate and copy.closed_at
         if is_copy and (fix := fix_of.get(original)) and fix.times[-1] >= copy.times[0]:
@@ -300,15 +302,24 @@ def _duplicates(citations: list[Citation]) -> Iterator[Tie]:
                     "report",
                     Reason("duplicate_of_report", note.facts.excerpt or link.thread, 0.75),
                 )
-        if all(thread.is_report for thread in pair):
-            copy = source if link.sense == "duplicates" else target
-            if isinstance(copy, Thread):
-                copy.is_duplicate = True
-            yield Tie("duplicates", source, target)
-        elif source.is_report and isinstance(target, Thread) and link.sense == "duplicates":
-            # The original reports the bug behind the flake, so it is a thread and no sighting.
-            source.is_duplicate = True
-            yield Tie("duplicates", source, target.place)
+        copy, original = (source, target) if link.sense == "duplicates" else (target, source)
+        # People often point Jira's link the wrong way, but the resolution is not in doubt.
+        if _is_closed_as_duplicate(original) and not _is_closed_as_duplicate(copy):
+            copy, original = original, copy
+        if not isinstance(copy, Thread):
+            yield Tie("duplicated_by", source, target)
+        elif copy.is_report:
+            copy.is_duplicate = True
+            if isinstance(original, Thread) and not original.is_report:
+                if original.closed_at and original.closed_at < copy.times[0]:
+                    original = original.place
+                else:
+                    original.is_original = True
+            yield Tie("duplicates", copy, original)
+
+
+def _is_closed_as_duplicate(thread: Thread | Place) -> bool:
+    return isinstance(thread, Thread) and thread.close_reason == "duplicate"
 
 
 def _closed_after_merge(citations: list[Citation], resolved: set[Thread | Place]) -> Iterator[Tie]:
