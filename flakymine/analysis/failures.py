@@ -1,92 +1,148 @@
-"""Which tests a CI log, or a JUnit XML report, says have failed."""
+"""What failed in one build, from whatever a user hands over: files, folders or pasted text."""
 
 from __future__ import annotations
 
 import io
+import os
 import re
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
+from typing import IO
 
-from flakymine.core.decoding import to_text
+from flakymine.core.decoding import as_utf8, decode, unix_lines
 from flakymine.core.errors import FlakymineError
 from flakymine.core.records import Problem
-from flakymine.readers.containers.stream import Stream, chunks_of
+from flakymine.core.results import Failure, Report
+from flakymine.readers import limits
+from flakymine.readers.containers.storage import open_file
+from flakymine.readers.containers.stream import Stream, StreamError, chunks_of
 from flakymine.readers.containers.unpacking import Unpacker
-from flakymine.testnames import Mention, find_tests, innermost, parse_name
+from flakymine.readers.inputs import find_inputs
+from flakymine.readers.results import logs, read_report
+from flakymine.readers.results.text import bare_lines
+from flakymine.testnames import Mention, find_tests, innermost
+
+Log = str | PathLike[str] | bytes
+"""Pasted text, a path, or a file's bytes."""
 
 _REACH = 300
-_COLOURS = re.compile(r"\x1b\[[\d;]{0,30}[A-Za-z]")
-_UNCOLLECTED = re.compile(r"\bERROR (?:collecting )?$")
 _TROUBLE = re.compile(r"fail|error|time[ds]? ?out|crash|abort|kill|flak|intermit", re.IGNORECASE)
-_JUNIT = re.compile(r"\s*(?:<\?xml[^>]{0,200}>\s*)?<testsuites?\b")
+_MARKUP = re.compile(r"\s*<(?:[?!]|\w[\w:.-]*(?:/?>|\s+[\w:]+=))|\s*(?:\[\s*)?\{\s*\"")
+# Among other files, one that is named like this must be a report or a log.
+_REPORT_NAME = re.compile(r"\.(?:xml|log|jsonl?|zip|t?gz|xz|bz2|zst|tar)$", re.IGNORECASE)
+# What Surefire and `fetch` write beside the reports, and which adds no failure.
+_COMPANION = re.compile(
+    r"(?:-output\.txt|failsafe-summary\.xml|testng-\w+\.xml|coverage\.xml|\b(?:run|jobs?)\.json)$"
+)
 
 
-def read_log(path: str | PathLike[str]) -> str:
-    try:
-        return decode_log(Path(path).expanduser().read_bytes(), str(path))
-    except OSError as error:
-        raise FlakymineError(f"cannot read {path}: {error.strerror}") from None
+@dataclass
+class Build:
+    reports: list[Report] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    unknown: list[tuple[str, str]] = field(default_factory=list)
+    """The source and the text of what was given as a log and is no runner's output."""
+
+    def failures(self) -> Iterator[tuple[Report, Failure]]:
+        """What failed the build. Input that is not whole may hide a failure, so it is one."""
+        for report in sorted(self.reports, key=lambda report: report.is_log):
+            yield from ((report, each) for each in report.failures if not each.is_forgiven)
+        for problem in self.problems:
+            yield Report(source=problem.source), Failure(None, describe([problem]))
 
 
-def decode_log(data: bytes, source: str) -> str:
-    """The text of a log as it was saved, or of all the logs in a zip or tar file."""
-    texts = []
-
-    def keep(stream: Stream, _: str) -> Iterator[Problem]:
-        texts.append(to_text(b"".join(chunks_of(stream))))
-        return iter(())
-
-    for problem in Unpacker(len(data), keep).read(Stream(iter([data])), source, io.BytesIO(data)):
-        if isinstance(problem, Problem):
-            raise FlakymineError(f"cannot read {problem.source}: {problem.reason}")
-    return "\n".join(texts)
+def read_build(given: Iterable[Log]) -> Build:
+    build = Build()
+    for log in given:
+        if isinstance(log, str):
+            _Reader(build, "the text").read_text(log.lstrip("\ufeff"), "the text")
+        elif isinstance(log, bytes):
+            _Reader(build, "standard input").read_file(io.BytesIO(log), len(log), "standard input")
+        else:
+            _read_path(build, os.fspath(log))
+    return build
 
 
-def failing_tests(text: str) -> dict[str, str]:
-    """The innermost name of each, by its spelling."""
-    if _JUNIT.match(text):
-        return _junit_failures(text)
-    text = _COLOURS.sub("", text)
+def describe(problems: Iterable[Problem]) -> str:
+    return "; ".join(f"cannot read {problem.source}: {problem.reason}" for problem in problems)
+
+
+def suspects_in(text: str) -> list[str]:
+    """The tests that a person's words, or an unknown runner's, name with some sign of trouble."""
+    text = bare_lines(text)
     mentions = innermost(find_tests(text, "log") or find_tests(text, "prose"))
-    failed = [m for m in mentions if m.failed or _UNCOLLECTED.search(_around(text, m)[0])]
-    if not failed:
-        # A build that broke for another reason has usually named some test on its way.
-        failed = [m for m in mentions if "\n" not in text or _is_suspect(*_around(text, m))]
-    # A failed test's own frame names it again: by its file, and without any generated suffix.
-    judged = {
-        stem
-        for m in failed
-        if m.basis == "failure"
-        for stem in accumulate(m.test.name.split("_"), "{}_{}".format)
-    }
-    return {
-        m.spelling: m.test.name for m in failed if m.basis != "frame" or m.test.name not in judged
-    }
+    return [m.spelling for m in mentions if "\n" not in text or _is_suspect(text, m)]
 
 
-def _around(text: str, mention: Mention) -> tuple[str, str]:
-    """The rest of its line, on each side."""
+def _is_suspect(text: str, mention: Mention) -> bool:
     end = mention.start + len(mention.spelling)
-    before = text[max(mention.start - _REACH, 0) : mention.start]
-    return before.rpartition("\n")[2], text[end : end + _REACH].partition("\n")[0]
-
-
-def _is_suspect(before: str, after: str) -> bool:
-    rest = f"{before} {after}"
+    before = text[max(mention.start - _REACH, 0) : mention.start].rpartition("\n")[2]
+    rest = f"{before} " + text[end : end + _REACH].partition("\n")[0]
     return not any(map(str.isalpha, rest)) or bool(_TROUBLE.search(rest))
 
 
-def _junit_failures(text: str) -> dict[str, str]:
-    from lxml import etree
+def _read_path(build: Build, path: str) -> None:
+    before = len(build.reports), len(build.problems), len(build.unknown)
+    is_folder = os.path.isdir(os.path.expanduser(path))  # noqa: PTH111, PTH112 - it may name no user.
+    for found in find_inputs([path]):
+        if found.stamp == "empty":
+            continue
+        try:
+            with open_file(found.path) as file:
+                reader = _Reader(build, None if is_folder else found.path)
+                reader.read_file(file, found.size, found.path)
+        except OSError as error:
+            raise FlakymineError(f"cannot read {found.path}: {error.strerror or error}") from None
+    if before == (len(build.reports), len(build.problems), len(build.unknown)):
+        raise FlakymineError(f"{path} holds no test report and no build log")
 
-    parser = etree.XMLParser(recover=True, resolve_entities=False, huge_tree=True, encoding="utf-8")
-    # The reports of a zip file come one after another.
-    root = etree.fromstring(f"<all>{re.sub(r'<[?]xml[^<>]*>', '', text)}</all>".encode(), parser)
-    spellings = (
-        ".".join(filter(None, (case.get("classname"), case.get("name"))))
-        for case in root.iter("testcase")
-        if any(child.tag in ("failure", "error") for child in case)
-    )
-    return {s: test.name if (test := parse_name(s)) else s for s in spellings}
+
+class _Reader:
+    def __init__(self, build: Build, named: str | None) -> None:
+        """`named` is the file that the user named, as against one that lies among others."""
+        self._build, self._named = build, named
+
+    def read_file(self, file: IO[bytes], size: int, source: str) -> None:
+        unpacker = Unpacker(size, self._read_stream)
+        items = unpacker.read(Stream(chunks_of(file)), source, file if file.seekable() else None)
+        self._build.problems += (item for item in items if isinstance(item, Problem))
+
+    def read_text(self, text: str, source: str, data: bytes | None = None) -> None:
+        items = read_report(text.encode(errors="replace") if data is None else data, source)
+        if items is None:
+            items = self._read_log(unix_lines(text), source)
+        for item in items:
+            if isinstance(item, Report):
+                self._build.reports.append(item)
+            else:
+                self._build.problems.append(item)
+
+    def _read_stream(self, stream: Stream, source: str) -> Iterator[Problem]:
+        if source != self._named and _COMPANION.search(source):
+            return
+        plain = Stream(chunks) if (chunks := as_utf8(stream.head(4), chunks_of(stream))) else stream
+        data = b"".join(chunks_of(plain, limits.MAX_RECORD_BYTES + 1))
+        if len(data) > limits.MAX_RECORD_BYTES:
+            limit = limits.MAX_RECORD_BYTES // limits.MIB
+            raise StreamError(f"larger than the {limit} MiB of one test report or log")
+        self.read_text(decode(data), source, data)
+        yield from ()
+
+    def _read_log(self, text: str, source: str) -> list[Report | Problem]:
+        if _MARKUP.match(text) or not text.strip():
+            reason = "it is neither JUnit XML nor a log" if text.strip() else "it is empty"
+            return [Problem(source, None, reason)] if self._must_be_read(source) else []
+        items = logs.read_log(text, source)
+        if any(isinstance(item, Problem) or item.failures for item in items):
+            return items
+        if logs.is_log(text, source):
+            return items
+        if source == self._named:
+            self._build.unknown.append((source, text))
+        elif self._must_be_read(source):
+            return [Problem(source, None, "it is the log of no known runner")]
+        return []
+
+    def _must_be_read(self, source: str) -> bool:
+        return source == self._named or _REPORT_NAME.search(source) is not None

@@ -8,14 +8,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from flakymine.analysis.backlog import last_seen
 from flakymine.analysis.frames import to_frame
-from flakymine.analysis.scope import UNRESOLVED, Scope, grouped, listed, subject_of
+from flakymine.analysis.scope import Scope, grouped, listed, subject_of
 from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import FlakyTest, Incident
-from flakymine.core.periods import EARLIEST
 from flakymine.core.records import Status, thread_key
 
 if TYPE_CHECKING:
@@ -85,43 +84,56 @@ def _has_thread(scope: Scope, incident: Incident, name: str) -> bool:
     )
 
 
+class Lookup(NamedTuple):
+    matches: list[Match]
+    """Each failure's incidents, the most telling first."""
+    unknown: list[str]
+    """The failures that have none, and what else broke the build."""
+    unaccounted: list[str]
+    """Those, and the failures that no unresolved incident of that very test accounts for."""
+
+
 def known(scope: Scope, failure: str | PathLike[str]) -> pd.DataFrame:
-    from flakymine.analysis.failures import read_log
+    if not isinstance(failure, str | PathLike):
+        given = type(failure).__name__
+        raise FlakymineError(f"give a name, a log's text or its Path, not {given}")
+    answer = look_up(scope, failure)
+    return to_frame(Match, answer.matches, unknown=answer.unknown)
 
-    text = read_log(failure) if isinstance(failure, PathLike) else failure
-    if not isinstance(text, str):
-        raise FlakymineError(f"give a name, a log's text or its Path, not {type(text).__name__}")
-    text = text.strip().lstrip("\ufeff")
-    if not text:
-        raise FlakymineError("give a test's name or a log to look up; this one is empty")
+
+def look_up(scope: Scope, failure: str | PathLike[str] | bytes) -> Lookup:
+    """Bytes are a file's, as from a pipe."""
+    from flakymine.analysis.ci.matching import Incidents, accounting_for, relevance
+    from flakymine.analysis.failures import describe, read_build, suspects_in
+
     flaky = [incident for incident in scope.active_in_period() if incident.status != "not_flaky"]
-    by_test = grouped(flaky, lambda incident: incident.test_id)
-    found = {
-        name: [incident for test_id in test_ids for incident in by_test.get(test_id, [])]
-        for name, test_ids in _failures(scope, text).items()
-    }
-    found = found or _by_run(scope, flaky, text)
-    rows = [
-        _match(scope, name, incident)
-        for name, incidents in found.items()
-        for incident in sorted(incidents, key=_relevance, reverse=True)
-    ]
-    return to_frame(Match, rows, unknown=[name for name in found if not found[name]])
-
-
-def _failures(scope: Scope, text: str) -> dict[str, list[str]]:
-    """Each test that the text names as failing, with the tests of the study that it can mean."""
-    from flakymine.analysis.failures import failing_tests
-
+    incidents, by_test = Incidents(scope, flaky), grouped(flaky, lambda incident: incident.test_id)
+    if isinstance(failure, str) and not failure.strip("\ufeff \t\r\n"):
+        raise FlakymineError("give a test's name or a log to look up; this one is empty")
+    build = read_build([failure])
+    if not (build.reports or build.unknown):
+        raise FlakymineError(describe(build.problems))
+    failures = [(each, report.repo) for report, each in build.failures()]
+    text = "\n".join(text for _, text in build.unknown).strip()
     is_line = len(text) <= _LONGEST_NAME and "\n" not in text
-    if is_line and (test_ids := _tests_called(scope.tests, text)):
-        return {text: test_ids}
-    failed = failing_tests(text)
-    if not failed and is_line and not _URL.search(text):
-        return {text: []}
-    # A file that fails as a whole is not explained by one flaky test inside it.
-    by_name = grouped(scope.tests, lambda test: test.test)
-    return {spelt: _tests_called(by_name.get(name, []), spelt) for spelt, name in failed.items()}
+    if is_line and text and not failures and not _URL.search(text):
+        # What is typed can also be an id, or a file that stands for the tests in it.
+        own = incidents.of(text, None, text)
+        meant = [i for id in _tests_called(scope.tests, text) for i in by_test.get(id, [])]
+        if own or meant or not suspects_in(text):
+            rows = sorted(own or meant, key=relevance, reverse=True)
+            matches = [_match(scope, text, incident) for incident in rows]
+            return Lookup(matches, [] if rows else [text], [] if accounting_for(own) else [text])
+    found = {
+        f.test or f.error: incidents.of(f.test, repo) if f.test else [] for f, repo in failures
+    }
+    found = found or {name: incidents.of(name, None) for name in suspects_in(text)}
+    found = found or _by_run(scope, sorted(flaky, key=relevance, reverse=True), text)
+    return Lookup(
+        [_match(scope, name, incident) for name, own in found.items() for incident in own],
+        [name for name, own in found.items() if not own],
+        [name for name, own in found.items() if not accounting_for(own)],
+    )
 
 
 def _by_run(scope: Scope, incidents: list[Incident], text: str) -> dict[str, list[Incident]]:
@@ -155,10 +167,6 @@ def _near_misses(scope: Scope, name: str) -> list[str]:
         *(spelling for spelling in spelt if len(wanted) > 2 and wanted in spelling),
     ]
     return list(dict.fromkeys(spelt[spelling].test_id for spelling in close))
-
-
-def _relevance(incident: Incident) -> tuple[bool, datetime]:
-    return incident.status in UNRESOLVED, incident.opened_at or EARLIEST
 
 
 def _match(scope: Scope, failure: str, incident: Incident) -> Match:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import argparse
-import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flakymine.cli.filters import add_filter_arguments, filters
 from flakymine.cli.inputs import add_input_arguments, open_study
 from flakymine.cli.output import format_table, plain
+from flakymine.cli.triage import standard_input
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from flakymine.analysis.lookup import Match
 
-_LOG_SUFFIXES = (".log", ".txt", ".out", ".xml", ".gz", ".zip")
+_LOG_SUFFIXES = (".log", ".txt", ".out", ".xml", ".gz", ".zip", ".json", ".jsonl")
 _LONGEST_NAME = 255
 
 
@@ -25,35 +24,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     add_filter_arguments(parser)
     add("--log", action="store_true", help="FAILURE is a log file, whatever its name ends in")
-    add("--unresolved", action="store_true", help="count only open incidents and skipped tests")
+    which = parser.add_mutually_exclusive_group().add_argument
+    which("--unresolved", action="store_true", help="count open and skipped tests (the default)")
+    which("--any-status", action="store_true", help="count fixed and closed incidents too")
     add("--json", action="store_true", help="print JSON")
 
 
 def run(args: argparse.Namespace) -> int:
+    import msgspec
+
+    from flakymine.analysis.lookup import look_up
     from flakymine.analysis.scope import UNRESOLVED
 
     narrowed, failure = filters(args), _failure(args)
-    answer = open_study(args).known(failure, **narrowed)
-    matches = answer[answer["status"].isin(UNRESOLVED)] if args.unresolved else answer
-    resolved = answer["failure"][~answer["failure"].isin(matches["failure"])]
-    unknown = [*answer.attrs["unknown"], *resolved.unique()]
+    answer = look_up(open_study(args)._scope(narrowed), failure)
+    unknown = answer.unknown if args.any_status else answer.unaccounted
+    matches = [
+        match
+        for match in answer.matches
+        if args.any_status or (match.status in UNRESOLVED and match.failure not in unknown)
+    ]
     # One new failure among known ones must still stop a build.
-    known = not matches.empty and not unknown
+    known = bool(matches) and not unknown
     if args.json:
-        rows = json.loads(matches.to_json(orient="records", date_format="iso", date_unit="s"))
-        print(json.dumps({"known": known, "matches": rows, "unknown": unknown}, indent=2))
+        said = {"known": known, "matches": matches, "unknown": unknown}
+        print(msgspec.json.format(msgspec.json.encode(said)).decode())
     else:
-        _print_text(matches, unknown, answer)
+        _print_text(matches, unknown, answer.matches)
     return 0 if known else 1
 
 
-def _failure(args: argparse.Namespace) -> str:
-    from flakymine.analysis.failures import decode_log, read_log
-
+def _failure(args: argparse.Namespace) -> str | Path | bytes:
     failure: str = args.failure
     if failure == "-":
-        return decode_log(sys.stdin.buffer.read() if sys.stdin else b"", "standard input")
-    return read_log(failure) if args.log or _names_a_log(failure) else failure
+        return standard_input()
+    return Path(failure) if args.log or _names_a_log(failure) else failure
 
 
 def _names_a_log(text: str) -> bool:
@@ -71,15 +76,25 @@ def _names_a_log(text: str) -> bool:
     return is_file and not suffix and not find_tests(text, "title")
 
 
-def _print_text(matches: pd.DataFrame, unknown: list[str], answer: pd.DataFrame) -> None:
-    if not matches.empty:
-        shown = matches.assign(last_seen=matches["last_seen"].dt.strftime("%Y-%m-%d"))
-        rows = shown[["failure", "status", "reports", "last_seen", "url"]].fillna("-")
-        headers = ["known failure", "status", "reports", "last seen", "link"]
-        print(format_table(rows.itertuples(index=False), headers))
+def _print_text(matches: list[Match], unknown: list[str], related: list[Match]) -> None:
+    if matches:
+        rows = (
+            (
+                m.failure,
+                m.status,
+                m.reports,
+                m.last_seen.date() if m.last_seen else "-",
+                m.url or "-",
+            )
+            for m in matches
+        )
+        print(format_table(rows, ["known failure", "status", "reports", "last seen", "link"]))
     elif not unknown:
         print("Not known: the text names no failing test and no reported CI run.")
+    nearest = {match.failure: match for match in reversed(related)}
     for name in unknown:
-        ended = answer[answer["failure"] == name][["status", "url"]].fillna("-").to_numpy()
-        past = " (its last incident is {}: {})".format(*ended[0]) if len(ended) else ""
+        past = ""
+        if match := nearest.get(name):
+            whose = "another test's" if match.status in ("open", "disabled") else "its last"
+            past = f" ({whose} incident is {match.status}: {match.url or '-'})"
         print(plain(f"Not known: {name}{past}"))

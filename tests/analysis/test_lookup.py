@@ -61,9 +61,9 @@ def test_a_log_matches_its_failing_tests_with_the_open_incident_first(archive, l
 
 
 def test_a_new_failure_beside_a_known_one_is_named(archive):
-    answer = archive.known(f"{LOG}FAILED tests/test_zip.py::test_gzip - KeyError\n")
+    answer = archive.known(f"{LOG}FAILED tests/test_zip.py::test_unzip - KeyError\n")
     assert set(answer.test) == {"test_gzip"}
-    assert answer.attrs["unknown"] == ["tests/test_zip.py::test_gzip"]
+    assert answer.attrs["unknown"] == ["tests/test_zip.py::test_unzip"]
 
 
 @pytest.mark.parametrize("name", ["test_unheard_of", "test_broken", "test_gzip_2"])

@@ -6,7 +6,9 @@ import pytest
 import flakymine as fm
 from flakymine.cli import main
 
-LOG = "collected 9 items\r\nFAILED test_io.py::test_gzip - AssertionError: größer\r\n"
+LOG = (
+    "collected 9 items\r\nFAILED gpu/test_decode.py::test_batch_decode - AssertionError: größer\r\n"
+)
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +22,13 @@ def store(tmp_path_factory):
     ("arguments", "status", "printed"),
     [
         (["test_batch_decode"], 0, "/issues/490"),
-        (["test_gzip"], 0, "fixed"),
+        (["test_gzip", "--any-status"], 0, "fixed"),
+        (["test_gzip"], 1, "its last incident is fixed"),
+        (["test_resume_upload"], 0, "disabled"),
+        (["test_cache_expiry"], 0, "/issues/563"),
+        (["test_decode.py"], 1, "another test's incident is open"),
+        ([f"{LOG}= 2 failed in 1.0s ="], 1, "pytest counts 2 failed, and the log names 1"),
+        ([f"{LOG}Killed"], 1, "Not known: Killed"),
         (["test_gzip", "--unresolved"], 1, "Not known: test_gzip (its last incident is fixed"),
         (["test_unheard_of"], 1, "Not known: test_unheard_of"),
         (["make: no rule\nstopped"], 1, "names no failing test"),
@@ -47,7 +55,7 @@ def test_one_new_failure_makes_a_log_not_known(store, capsys, monkeypatch):
     answer = json.loads(capsys.readouterr().out)
     assert (answer["known"], answer["unknown"]) == (False, ["test_io.py::test_new"])
     newest = answer["matches"][0]
-    assert (newest["test"], newest["fixes"]) == ("test_gzip", ["469"])
+    assert (newest["test"], newest["fixes"]) == ("test_batch_decode", [])
     assert newest["opened_at"].startswith("2023-")
     assert newest["opened_at"].endswith("Z")
 
@@ -58,12 +66,15 @@ def test_a_file_is_a_log_unless_it_is_named_like_a_test(store, tmp_path, monkeyp
         (tmp_path / name).write_text(LOG, encoding="utf-8")
     assert main(["known", "consoleText", store]) == 0
     assert main(["known", "test_zstd", store]) == 1
-    assert main(["known", "FAILED test_io.py::test_gzip - no such file: a.txt", store]) == 0
+    assert (
+        main(["known", "FAILED gpu/test_decode.py::test_batch_decode - no such file: a.txt", store])
+        == 0
+    )
     assert main(["known", "x" * 5000, store]) == 1
 
 
 def test_options_may_stand_between_the_arguments(store):
-    assert main(["known", "test_gzip", "--since", "2023", store, "--json"]) == 0
+    assert main(["known", "test_batch_decode", "--since", "2023", store, "--json"]) == 0
 
 
 def test_repo_is_not_taken_for_a_filter(store, capsys):

@@ -156,10 +156,10 @@ class _Linker:
                 run=first.id if isinstance(first, Run) else first.run,
                 attempt=first.attempt,
                 commit=first.commit,
-                workflow=run and run.workflow,
-                branch=run and run.branch,
+                workflow=run.workflow if run else None,
+                branch=run.branch if run else None,
                 time=first.time,
-                conclusion=record and record.conclusion,
+                conclusion=record.conclusion if record else None,
                 failed_jobs=record.failed_jobs if record else (),
                 reports=len(reports),
                 passed=sum(self._passes(*each) for each in reports),
@@ -167,7 +167,7 @@ class _Linker:
                 flaky=sum(outcomes[job.number, "flaky"] for job in own),
                 skipped=sum(report.skipped for report, _ in reports),
                 build_errors=sum(not f.test for report, _ in reports for f in report.failures),
-                url=run and run.url,
+                url=run.url if run else None,
                 source=first.source,
                 project=first.repo or self._only_project,
             )
@@ -187,7 +187,9 @@ class _Linker:
     def _result(self, job: _JobRun, test: KnownTest, *, is_flaky: bool) -> Result:
         failure, report = min(job.failures[test], key=lambda each: each[0].passed_too)
         run, spelling = self._runs.of(report), failure.test or ""
-        has_attempts = run and run.url and report.attempt and len(self._runs.attempts[run.id]) > 1
+        url = run.url if run else None
+        if run and url and report.attempt and len(self._runs.attempts[run.id]) > 1:
+            url += f"/attempts/{report.attempt}"
         return Result(
             repo=report.repo,
             test_id=test.test_id,
@@ -201,7 +203,7 @@ class _Linker:
             signature=signature_of(failure.error),
             error=failure.error,
             spelling=spelling,
-            url=run and (f"{run.url}/attempts/{report.attempt}" if has_attempts else run.url),
+            url=url,
             source=report.source,
             project=report.repo or test.project,
             within=tuple(t.test_id for t in self._identities[report.repo].around(spelling)),

@@ -84,7 +84,7 @@ def _name(spelling: str) -> TestName:
 
 
 def _shorter_namesakes(together: set[TestName]) -> set[TestName]:
-    """`test_io::test_read` is no short form of `test_io::Gzip::test_read` if one report has both."""
+    """`io::test_read` is no short form of `io::Gzip::test_read` if one report has both."""
     depths: dict[str, int] = {}
     for name in together:
         if len(name.scope) > depths.get(name.name, -1):

@@ -111,5 +111,6 @@ def _numbered(path: tuple[str, ...], word: str) -> str | None:
 
 
 def _joined(first: Run, second: Run) -> Run:
-    values = {f.name: getattr(first, f.name) or getattr(second, f.name) for f in fields(Run)}
-    return Run(**values | {"failed_jobs": tuple(sorted({*first.failed_jobs, *second.failed_jobs}))})
+    lacking = {f.name: getattr(second, f.name) for f in fields(Run) if not getattr(first, f.name)}
+    failed = tuple(sorted({*first.failed_jobs, *second.failed_jobs}))
+    return replace(replace(first, **lacking), failed_jobs=failed)

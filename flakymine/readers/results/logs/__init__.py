@@ -1,0 +1,161 @@
+"""A build's log: the tests that failed, held against the runner's count, and what else broke."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from flakymine.core.dates import parse_date
+from flakymine.core.records import Problem, digest
+from flakymine.core.results import Failure, Report
+from flakymine.readers.results.errors import shortened
+from flakymine.readers.results.logs import builds
+from flakymine.readers.results.logs.runners import PROGRAMS, RUNNERS, Runner, mentioned, sections
+from flakymine.readers.results.text import bare_lines
+from flakymine.testnames import TestName, parse_name, spelled
+
+_LOG_NAME = re.compile(r"(?:\.(?:log|out)(?:\.\w{2,3})?|consoleText)$")
+_TIME = re.compile(r"^\W?(\d{4}-\d\d-\d\dT[\d:.]{8,18}Z)|\] Finished at: (\S+)$", re.MULTILINE)
+_MOST_BUILD_ERRORS = 20
+
+_Tally = tuple[Runner, re.Match[str]]
+
+
+def is_log(text: str, source: str) -> bool:
+    """A page of talk can quote a log, and then fences it."""
+    if "\n```" in text:
+        return False
+    text = bare_lines(text)
+    return bool(
+        _tallies(text)
+        or any(tool.banner and tool.banner.search(text) for tool in (*RUNNERS, *builds.TOOLS))
+        or (_LOG_NAME.search(source) and _failures(text))
+    )
+
+
+def read_log(text: str, source: str) -> list[Report | Problem]:
+    bare = bare_lines(text)
+    failures = tuple(_failures(bare))
+    report = Report(
+        source=source, time=_time(text), failures=failures, is_log=True, fingerprint=digest(text)
+    )
+    if runner := _unfinished(bare):
+        return [report, Problem(source, None, f"the log is cut off before {runner} has finished")]
+    return [report]
+
+
+def _time(text: str) -> datetime | None:
+    found = _TIME.search(text)
+    return found and parse_date(found[1] or found[2])
+
+
+def _unfinished(text: str) -> str | None:
+    """The tool that began and did not end. If CTest or Bazel ran it, they say that it failed."""
+    ended = max(
+        (tally.end() for runner, tally in _tallies(text) if runner.name in PROGRAMS), default=0
+    )
+    for tool in (*RUNNERS, *builds.TOOLS):
+        starts = [match.end() for match in tool.banner.finditer(text, ended)] if tool.banner else []
+        if starts and not tool.tally.search(text, starts[-1]):
+            return tool.name
+    return None
+
+
+def _tallies(text: str) -> list[_Tally]:
+    """In order, without those of the programs that CTest or Bazel ran."""
+    found = ((r, match) for r in RUNNERS if r.hint in text for match in r.tally.finditer(text))
+    tallies, start = list[_Tally](), 0
+    for runner, tally in sorted(found, key=lambda each: each[1].end()):
+        if runner.name in PROGRAMS:
+            banner = runner.banner and runner.banner.search(text, start, tally.start())
+            while banner and tallies and tallies[-1][1].start() > banner.start():
+                tallies.pop()
+            start = tally.end()
+        tallies.append((runner, tally))
+    return tallies
+
+
+def _failures(text: str, *, is_inner: bool = False) -> list[Failure]:
+    broken = list(builds.ERRORS.finditer(text))
+    places = [match.start() for match in broken]
+    failures, failed_at, start = list[Failure](), list(places), 0
+    for runner, tally in _tallies(text):
+        counted = sum(int(n[:9]) if n.isdecimal() else 1 for n in tally.groups() if n)
+        named = _named(runner, text[start : tally.end()], counted, is_inner=is_inner)
+        shown = sum(not failure.is_forgiven for failure in named)
+        # What is counted and has no name is a build error already.
+        if shown < counted and bisect_left(places, start) == bisect_left(places, tally.end()):
+            error = f"{runner.name} counts {counted} failed, and the log names {shown}"
+            failures.append(Failure(None, error))
+        failures += named
+        failed_at += [tally.start()] * bool(counted)
+        start = tally.end()
+    for crashed in builds.CRASHED.finditer(text):
+        failures += (Failure(name, "the test's process died") for name in crashed[1].split()[1::2])
+    # After a tally, what still names tests is a runner of its own or a repetition.
+    known = {test.name for failure in failures if (test := parse_name(failure.test or ""))}
+    for failure in mentioned(text[start:], with_traces=not start):
+        if (test := parse_name(failure.test or "")) and test.name not in known:
+            failures.append(failure)
+            failed_at.append(start)
+    errors = dict.fromkeys(shortened(match[match.lastindex or 0]) for match in broken)
+    errors = errors or dict.fromkeys(_unexplained_steps(text, sorted(failed_at)))
+    failures += (Failure(None, error) for error in list(errors)[:_MOST_BUILD_ERRORS])
+    return _distinct(failures)
+
+
+def _named(runner: Runner, text: str, counted: int, *, is_inner: bool) -> list[Failure]:
+    if runner.name in PROGRAMS and not is_inner:
+        return list(_of_programs(PROGRAMS[runner.name], text))
+    named = list(runner.read(text)) if runner.read else []
+    if not counted:
+        return [failure for failure in named if failure.is_forgiven]
+    return named if not all(f.is_forgiven for f in named) else [*named, *mentioned(text)]
+
+
+def _of_programs(heading: re.Pattern[str], text: str) -> Iterator[Failure]:
+    """The tests that failed inside each program, or else the program itself."""
+    outputs = {}
+    for line, output in sections(heading, text):
+        if line["shown"]:
+            outputs[line["shown"]] = output
+        elif name := line["failed"]:
+            program = parse_name(name) or TestName(name)
+            inside = _failures(outputs.get(name, ""), is_inner=True)
+            named = [failure for failure in inside if failure.test]
+            own = (
+                [_within(program, each) for each in inside]
+                if named
+                else [Failure(name, line["error"])]
+            )
+            is_flaky = line["error"] == "FLAKY"
+            yield from (replace(each, passed_too=is_flaky, is_forgiven=is_flaky) for each in own)
+
+
+def _within(program: TestName, failure: Failure) -> Failure:
+    test = parse_name(failure.test or "")
+    if test is None or program.name in test.path:
+        return failure
+    inside = TestName(test.name, (*program.path, *test.scope), test.is_container, test.variant)
+    return replace(failure, test=spelled(inside))
+
+
+def _unexplained_steps(text: str, failed_at: list[int]) -> Iterator[str]:
+    for step_end in builds.STEP_ENDS:
+        start = 0
+        for match in step_end.finditer(text):
+            if bisect_left(failed_at, start) == bisect_right(failed_at, match.start()):
+                yield shortened(match[0])
+            start = match.end()
+
+
+def _distinct(failures: Iterable[Failure]) -> list[Failure]:
+    """A test is forgiven only if each of its failures is."""
+    first: dict[str, Failure] = {}
+    for failure in failures:
+        if first.setdefault(key := failure.test or failure.error, failure).is_forgiven:
+            first[key] = first[key] if failure.is_forgiven else replace(failure, passed_too=True)
+    return list(first.values())
