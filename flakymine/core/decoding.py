@@ -4,22 +4,32 @@ from __future__ import annotations
 
 import codecs
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
 import webencodings
 
-# Latin-1 takes any bytes, so nothing is guessed and ASCII always survives.
-_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+_DECLARED = re.compile(
+    rb"""<(?:meta\b[^<>]{0,200}charset|\?xml [^<>]{0,50}encoding)\s?=\s?["']?([\w.:-]{1,40})""",
+    re.IGNORECASE,
+)
+_DECLARATION_BYTES = 4096
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE)
 
 
 def to_text(data: bytes) -> str:
-    """Decode a file: UTF-8, Unicode with a byte order mark, or what a Western editor saved."""
-    # Imported late, since mail and JSON seldom get here.
-    from bs4 import UnicodeDammit
+    """Decode a file by its byte order mark, else as UTF-8, as it declares, or as Windows-1252."""
+    if data.startswith(_BYTE_ORDER_MARKS):
+        return data.decode(json.detect_encoding(data), "replace")
+    return decode(data, None if data.isascii() else declared_charset(data))
 
-    return (data and UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup) or ""
+
+def declared_charset(data: bytes) -> str | None:
+    """The charset that HTML or XML names at its top."""
+    found = _DECLARED.search(data, 0, _DECLARATION_BYTES)
+    return found[1].decode() if found else None
 
 
 def decode(data: bytes, charset: str | None = None) -> str:
@@ -28,18 +38,27 @@ def decode(data: bytes, charset: str | None = None) -> str:
     if not (charset and data.isascii()):
         with suppress(UnicodeDecodeError):
             return data.decode()
-    return str(webencodings.decode(data, _encoding(charset or "us-ascii"))[0])
+    return str(webencodings.decode(data, _encoding(charset or "") or "windows-1252")[0])
+
+
+def is_undecodable(data: bytes, charset: str) -> bool:
+    """Whether `decode` can only guess at this text, since no charset has this name."""
+    if not charset or _encoding(charset):
+        return False
+    # The charsets of ISO 2022 have seven bits, and shift by an escape.
+    return b"\x1b$" in data or data.decode(errors="ignore").encode() != data
 
 
 @lru_cache(maxsize=256)
-def _encoding(charset: str) -> webencodings.Encoding:
+def _encoding(charset: str) -> webencodings.Encoding | None:
     """Browsers know the labels that mail programs write, but refuse those of DOS and UTF-7."""
     known = webencodings.lookup(charset)
     if known is None or known.name == "replacement":
         with suppress(LookupError, ValueError):
             b"\xff".decode(charset, "replace")  # Python also has codecs that are not for text.
             return webencodings.Encoding(charset, codecs.lookup(charset))
-    return known or webencodings.lookup("us-ascii")
+        return None
+    return known
 
 
 def as_utf8(head: bytes, chunks: Iterable[bytes]) -> Iterator[bytes] | None:

@@ -12,8 +12,13 @@ from pathlib import Path
 from flakymine.core.errors import FlakymineError
 from flakymine.core.records import digest
 from flakymine.readers import git
-from flakymine.readers.containers.names import MAILDIR_FOLDERS, is_hidden, is_hidden_path
-from flakymine.readers.containers.storage import is_url, remote_filesystem
+from flakymine.readers.containers.storage import (
+    MAILDIR_FOLDERS,
+    is_hidden,
+    is_hidden_path,
+    is_url,
+    remote_filesystem,
+)
 from flakymine.readers.outputs import is_output
 from flakymine.readers.work_trees import find_archived_files
 

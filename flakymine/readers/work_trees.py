@@ -14,8 +14,7 @@ from itertools import islice
 
 from flakymine.core.records import Message
 from flakymine.readers import formats, git, limits
-from flakymine.readers.containers.names import MAILDIR_FOLDERS, is_hidden
-from flakymine.readers.containers.storage import open_file
+from flakymine.readers.containers.storage import MAILDIR_FOLDERS, is_hidden, open_file
 from flakymine.readers.containers.stream import Stream, chunks_of
 from flakymine.readers.containers.unpacking import Unpacker
 

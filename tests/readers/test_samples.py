@@ -11,11 +11,12 @@ NOT_READ = {
     "pipermail_index": "index of a mail archive",
     "pipermail_apache_index": "index of a mail archive",
     "pygithub-replays": "text in an unknown format, starting 'http",
-    "octokit-fixtures": "no known shape: .* 'scope, method, path",
+    "octokit-fixtures": "a recording of HTTP requests",
 }
 PARTLY_READ = {
-    "perceval-github-jira": "no known shape|not name|answered with an error|partial|neither",
-    "octocrab-events-timeline": "do not name their thread",
+    "perceval-github-jira": "no known shape|is read: GitHub|no conv|not name|error|partial|neither",
+    "octocrab-events-timeline": "do not name their thread|no conversation",
+    "devstats-event-samples": "no conversation",
     "tvm-graphql-prs": "neither a number nor a URL",
     "asf-full-fields": "partial",
 }

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, NamedTuple, cast
 
+from flakymine.core.decoding import decode
 from flakymine.readers.containers.compression import unpacked_chunks
 from flakymine.readers.containers.stream import CHUNK_BYTES, Stream, StreamError, chunks_of
 
@@ -142,7 +143,7 @@ def _cut_zip_members(stream: Stream) -> Iterator[Member]:
         name = stream.read(len(header) + name_size + extra_size)[len(header) :][:name_size]
         chunks = _exactly(stream, size, "zip") if is_stored else _inflated(stream)
         if not name.endswith(b"/"):
-            yield Member(name.decode(errors="replace"), chunks)
+            yield Member(decode(name), chunks)
         for _ in chunks:
             pass
         if flags & _ZIP_SIZE_FOLLOWS:

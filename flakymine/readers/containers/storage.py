@@ -1,16 +1,23 @@
-"""Open local files and fsspec URLs alike."""
+"""Open local files and fsspec URLs alike, and know the names that hold no input."""
 
 from __future__ import annotations
 
 import errno
 import re
 import stat
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from flakymine.core.errors import FlakymineError
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+]+://")
+MAILDIR_FOLDERS = ("cur", "new")
+
+_HOUSEKEEPING = re.compile(
+    r"__MACOSX|Thumbs\.db|desktop\.ini"
+    r"|maildirfolder|maildirsize|dovecot(?:-(?:uid|keywords)[\w.]*|(?:\.\w+)*\.(?:index|log|cache))"
+)
 
 
 def is_url(path: str) -> bool:
@@ -43,3 +50,18 @@ def open_file(path: str) -> BinaryIO:
     if not stat.S_ISREG(mode):
         raise OSError(errno.EINVAL, "it is a pipe, socket or device; save its content to a file")
     return file.open("rb")
+
+
+def is_hidden(name: str) -> bool:
+    """Hidden, or left behind by a file manager or a mail server."""
+    if name.startswith("."):
+        return name not in (".", "..")
+    return _HOUSEKEEPING.fullmatch(name) is not None
+
+
+def is_hidden_path(names: Sequence[str]) -> bool:
+    """Whether a path leads through a hidden name. Maildir++ keeps real mail in `.Name/cur`."""
+    return any(
+        is_hidden(name) and not (name.startswith(".") and child in MAILDIR_FOLDERS)
+        for name, child in zip(names, [*names[1:], ""], strict=True)
+    )

@@ -10,7 +10,7 @@ from flakymine.core.records import Problem
 from flakymine.readers import limits, outputs
 from flakymine.readers.containers.archives import Member, find_members
 from flakymine.readers.containers.compression import decompress
-from flakymine.readers.containers.names import is_hidden_path
+from flakymine.readers.containers.storage import is_hidden_path
 from flakymine.readers.containers.stream import Stream, StreamError
 from flakymine.readers.registry import ALONE, Item, Share
 

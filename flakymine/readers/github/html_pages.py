@@ -27,6 +27,7 @@ _LABELS = (
     ":is(.js-issue-labels, .labels) a, [data-testid=issue-labels] a, "
     ".sidebar-labels :is(.IssueLabel, .label)"
 )
+_ASSIGNEES = "a.assignee, [data-testid=issue-assignees]"
 _BODY = ".js-comment-body, [data-testid=markdown-body]"
 _EVENT = ".TimelineItem, .discussion-item, [data-testid^=timeline-row-border]"
 _AUTHOR = (
@@ -86,6 +87,7 @@ def _read_heading(soup: BeautifulSoup, page: Page) -> None:
     state = re.match(STATE, _words(soup.select_one(_STATE)))
     page.state = state[0] if state else ""
     page.labels = list(filter(None, map(_label, soup.select(_LABELS))))
+    page.assignees = list(filter(None, map(_words, soup.select(_ASSIGNEES))))
     if summary := soup.select_one(".gh-header-meta"):
         page.branch = (
             branch_name(_words(summary.select_one(".commit-ref")).replace(" ", "")) or None

@@ -72,6 +72,7 @@ class Page:
     thread: Thread
     state: str = ""
     labels: list[str] = field(default_factory=list)
+    assignees: list[str] = field(default_factory=list)
     branch: str | None = None
     default_branch: str | None = None
     opener: Actor = field(default_factory=Actor)
@@ -124,6 +125,7 @@ class Page:
         opening = replace(
             with_references(opening, self.references),
             tracker_labels=tuple(dict.fromkeys(self.labels)),
+            assignees=tuple(dict.fromkeys(self.assignees)),
             branch=self.branch,
         )
         self._add_stated_ending()

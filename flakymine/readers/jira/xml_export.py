@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from io import BufferedIOBase
 from typing import TYPE_CHECKING
 
-from flakymine.core.decoding import to_text
+from flakymine.core.decoding import declared_charset, decode
 from flakymine.core.records import Message, Problem
 from flakymine.readers import limits
 from flakymine.readers.jira.issues import read_issue
@@ -39,14 +39,16 @@ def read_stream(content: Content) -> Iterator[Message | Problem]:
 def read_xml(stream: BufferedIOBase, source: str) -> Iterator[Message | Problem]:
     """An error of the stream itself is raised after all whole items before it were read."""
     pending = bytearray()
-    offset = 0
+    offset, charset = 0, None
     while chunk := stream.read(limits.MIB):
         searched = max(0, len(pending) - len(_ITEM_END))
         pending += chunk
+        charset = charset if offset or searched else declared_charset(chunk)
         while (end := pending.find(_ITEM_END, searched)) >= 0:
             end += len(_ITEM_END)
             start = max(0, pending.find(_ITEM_START, 0, end))
-            yield from _read_item(bytes(pending[start:end]), source, f"byte {offset + start}")
+            text = decode(bytes(pending[start:end]), charset)
+            yield from _read_item(text, source, f"byte {offset + start}")
             del pending[:end]
             offset, searched = offset + end, 0
         if len(pending) > limits.MAX_RECORD_BYTES:
@@ -58,11 +60,11 @@ def read_xml(stream: BufferedIOBase, source: str) -> Iterator[Message | Problem]
         yield Problem(source, f"byte {offset}", "the export is cut off before its end")
 
 
-def _read_item(data: bytes, source: str, position: str) -> Iterator[Message | Problem]:
+def _read_item(text: str, source: str, position: str) -> Iterator[Message | Problem]:
     from lxml import etree
 
     parser = etree.XMLParser(recover=True, resolve_entities=False, huge_tree=True)
-    item = etree.fromstring(_CONTROL_CHARACTERS.sub("", to_text(data)).encode(), parser)
+    item = etree.fromstring(_CONTROL_CHARACTERS.sub("", text).encode(), parser)
     faults = [f"an issue's XML is damaged: {error.message}" for error in parser.error_log][:1]
     if item is not None:
         record = Fields(_as_rest(item), source)

@@ -11,8 +11,8 @@ from flakymine.core.records import Message, Reference, canonical_repo
 from flakymine.readers.git.clone import USUAL_BRANCHES
 from flakymine.readers.git.ties import split_message, tie_commit
 from flakymine.readers.mail import people
-from flakymine.readers.mail.lists import without_trailer
 from flakymine.readers.mail.model import Mail, UnreadableMailError, before, trim
+from flakymine.readers.mail.people import without_trailer
 
 # The mail does not say which branch is the default one.
 _DEFAULT_BRANCHES = frozenset({*USUAL_BRANCHES, "dev"})

@@ -15,8 +15,8 @@ from flakymine.core.decoding import unix_lines
 from flakymine.core.records import Action, Message
 from flakymine.readers.github.urls import ThreadUrl
 from flakymine.readers.mail import github_user
-from flakymine.readers.mail.lists import without_trailer
 from flakymine.readers.mail.model import Mail, UnreadableMailError, one_line, trim
+from flakymine.readers.mail.people import without_trailer
 from flakymine.readers.mail.trackers import kept_apart, message_at, thread_at, title_in_subject
 
 FIRST_LINE = (

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from flakymine.core.records import Action, Message, Reference, canonical_repo
 from flakymine.readers.github.urls import ThreadUrl, parse_url
-from flakymine.readers.mail.lists import without_trailer
 from flakymine.readers.mail.model import Mail, before, trim
-from flakymine.readers.mail.people import message_ids, sender
+from flakymine.readers.mail.people import message_ids, sender, without_trailer
 from flakymine.readers.mail.trackers import kept_apart, message_at
 
 _OWN_ID = re.compile(

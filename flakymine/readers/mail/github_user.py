@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from flakymine.core.records import Action, Message
-from flakymine.readers.mail.lists import without_trailer
 from flakymine.readers.mail.model import Mail, UnreadableMailError, before, one_line, trim
+from flakymine.readers.mail.people import without_trailer
 from flakymine.readers.mail.trackers import message_at, thread_at, title_in_subject
 
 FIRST_LINE = (

@@ -13,6 +13,8 @@ _HIDDEN = frozenset({"head", "script", "style", "template"})
 _BLOCKS = frozenset(
     {"blockquote", "div", "hr", "li", "p", "pre", "table", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
 )
+_WORD = re.compile(r"\S")
+_ADDRESS = re.compile(r"https?://|[\w-]+(?:\.[\w-]+)+/")
 _WHITESPACE = re.compile(r"\s+")
 _MAX_QUOTE_DEPTH = 10
 
@@ -24,7 +26,13 @@ def parse_html(markup: str) -> BeautifulSoup:
 
 
 def html_to_text(markup: str) -> str:
-    return shown_text(parse_html(markup))
+    """A link's target follows its words, as mail programs write it in a plain version."""
+    page = parse_html(markup)
+    for link in page.select("a[href^=http]"):
+        words = link.find(string=_WORD) if link.find("a") is None else None
+        if words and not _ADDRESS.match(words.strip()):
+            link.append(f" <{link['href']}>")
+    return shown_text(page)
 
 
 def shown_text(root: Tag) -> str:

@@ -180,6 +180,7 @@ def _opened(issue: Message, text: str) -> Message:
         author=creator["creator"] if creator else issue.author,
         url=fields.get("URL") or issue.url,
         tracker_labels=_labels(fields.get("Labels", "")),
+        assignees=tuple(filter(None, [fields.get("Assignee")])),
     )
 
 

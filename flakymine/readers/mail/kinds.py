@@ -21,14 +21,14 @@ _UNKNOWN_LAYOUT = "GitBox mail whose first lines name no act and thread; it is k
 
 
 def interpret(mail: Mail, position: str | None) -> list[Message | Problem]:
+    faults = [Problem(mail.source, position, mail.fault)] if mail.fault else []
     try:
         for read in _NOTIFICATIONS:
             if (messages := read(mail)) is not None:
-                return [*messages]
-        message = people.read(mail)
+                return [*messages, *faults]
         if gitbox.has_sent(mail) and not mail.truncated:
-            return [message, Problem(mail.source, position, _UNKNOWN_LAYOUT)]
-        return [message]
+            faults.append(Problem(mail.source, position, _UNKNOWN_LAYOUT))
+        return [people.read(mail), *faults]
     except Exception as error:
         return [failure(error, mail.source, position)]
 

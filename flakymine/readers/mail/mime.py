@@ -16,7 +16,7 @@ from functools import lru_cache
 from typing import NamedTuple, cast
 
 from flakymine.core.dates import parse_date
-from flakymine.core.decoding import decode, unix_lines
+from flakymine.core.decoding import decode, is_undecodable, to_text, unix_lines
 from flakymine.readers.mail.model import Mail, one_line
 
 MAX_HEADER_CHARS = 16_384
@@ -56,9 +56,11 @@ class _ContentType(NamedTuple):
 def parse_mail(data: bytes, source: str, envelope: str = "") -> Mail:
     """`envelope` is an mbox's "From " line, which dates a mail that has no date of its own."""
     block, headers, payload = _split(data)
+    faults: list[str] = []
     return Mail(
         source=source,
-        body=unix_lines(_shown(headers, payload) or ""),
+        body=unix_lines(_shown(headers, payload, faults) or ""),
+        fault=faults[0] if faults else None,
         subject=decode_header(headers.get("subject", "")),
         headers=headers,
         sent_at=parse_date(headers.get("date", "")) or _arrival(block, envelope),
@@ -138,7 +140,9 @@ def end_of_parts(data: bytes, start: int, end: int) -> int:
     return len(data) if last < 0 else last
 
 
-def _shown(headers: dict[str, str], payload: bytes, depth: int = 0) -> str | None:
+def _shown(
+    headers: dict[str, str], payload: bytes, faults: list[str], depth: int = 0
+) -> str | None:
     """What a mail program would show of a part: no attachments, and one of its alternatives."""
     if depth > _MAX_DEPTH:
         raise RecursionError
@@ -146,17 +150,19 @@ def _shown(headers: dict[str, str], payload: bytes, depth: int = 0) -> str | Non
         return None
     kind = _content_type(headers.get("content-type", ""))
     if kind.name == "message/rfc822":
-        return _shown(*_split(_content(headers, payload))[1:], depth + 1)
+        return _shown(*_split(_content(headers, payload))[1:], faults, depth + 1)
     if not kind.name.startswith("multipart/"):
-        return None if _NO_TEXT.match(kind.name) else _text(_content(headers, payload), kind)
+        return (
+            None if _NO_TEXT.match(kind.name) else _text(_content(headers, payload), kind, faults)
+        )
     parts = [_split(part)[1:] for part in _parts(payload, kind.boundary)]
     if not parts:  # Its boundary is missing, so all that is left is text.
         return decode(_content(headers, payload))
     if kind.name != "multipart/alternative":
-        texts = (_shown(*part, depth + 1) for part in parts)
+        texts = (_shown(*part, faults, depth + 1) for part in parts)
         return "\n".join(text for text in texts if text is not None)
     parts.sort(key=lambda part: _content_type(part[0].get("content-type", "")).name != "text/plain")
-    texts = (_shown(*part, depth + 1) for part in parts)
+    texts = (_shown(*part, faults, depth + 1) for part in parts)
     return next((text for text in texts if text and text.strip()), "")
 
 
@@ -202,9 +208,12 @@ def _content(headers: dict[str, str], payload: bytes) -> bytes:
     return cast("bytes", part.get_payload(decode=True))
 
 
-def _text(content: bytes, kind: _ContentType) -> str:
-    text = decode(content, kind.charset)
-    if kind.name == "text/html":
+def _text(content: bytes, kind: _ContentType, faults: list[str]) -> str:
+    if is_undecodable(content, kind.charset):
+        faults.append(f"the charset {kind.charset[:40]!r} is unknown, so only ASCII is read right")
+    is_html = kind.name == "text/html"
+    text = to_text(content) if is_html and not kind.charset else decode(content, kind.charset)
+    if is_html:
         from flakymine.readers.mail.html_text import html_to_text
 
         return html_to_text(text)

@@ -32,6 +32,8 @@ class Mail(msgspec.Struct, kw_only=True, gc=False):
     thread: str | None = None
     """Its thread, if the archive groups mails but hides their reply headers."""
     is_reply: bool = False
+    fault: str | None = None
+    """What is wrong with a mail that can still be read."""
 
     @property
     def precision(self) -> DatePrecision:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from flakymine.core.dates import parse_date
+from flakymine.core.decoding import decode
 from flakymine.readers.mail.kinds import lacks_footer
 from flakymine.readers.mail.model import Mail, before, one_line
 from flakymine.readers.pages.layout import split_last_line, unwrap
@@ -140,7 +141,7 @@ def _reveal_addresses(page: BeautifulSoup) -> None:
         hidden = str(tag["data-cfemail"])
         if re.fullmatch(r"(?:[0-9a-f]{2})+", hidden):
             key, *rest = bytes.fromhex(hidden)
-            tag.string = bytes(byte ^ key for byte in rest).decode(errors="replace")
+            tag.string = decode(bytes(byte ^ key for byte in rest))
 
 
 def _shown(tag: Tag) -> str:

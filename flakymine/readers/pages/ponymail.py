@@ -70,7 +70,7 @@ def _without_headings(start: re.Match[str], thread: str, source: str) -> list[Ma
 
 
 def _posted_at(start: re.Match[str]) -> datetime | None:
-    return parse_date(f"{start['day'].replace('/', '-')} {start['time']}")
+    return parse_date(f"{start['day']} {start['time']}")
 
 
 def _stops_early(bodies: list[str]) -> bool:

@@ -3,7 +3,7 @@ import base64
 import pytest
 
 from flakymine.readers.mail import read_mail
-from tests.readers.mail.writing import SENT, mail, read_one
+from tests.readers.mail.writing import SENT, mail, read, read_one
 
 
 def multipart(subtype, *parts):
@@ -33,7 +33,7 @@ def test_encodings_and_charsets(body, charset, encoding):
 @pytest.mark.parametrize("charset", [None, "x", "us-ascii", "iso-8859-1"])
 def test_western_text_under_a_missing_or_wrong_charset(charset):
     content_type = charset and f"text/plain; charset={charset}"
-    assert read_one(b"Zo\xeb\x92s test", Content_Type=content_type).body == "Zo\xeb\u2019s test"
+    assert read(b"Zo\xeb\x92s test", Content_Type=content_type)[0].body == "Zo\xeb\u2019s test"
 
 
 def test_a_stray_byte_in_declared_utf_8_costs_only_itself():
@@ -159,3 +159,17 @@ def test_an_inner_boundary_may_start_with_the_outer_one():
         "\n--a\n\nMore\n--a--\nEnd"
     )
     assert read_one(body, Content_Type="multipart/mixed; boundary=a").body == "Plain\nMore"
+
+
+def test_text_in_an_unknown_charset_is_kept_and_reported():
+    declared = "text/plain; charset=x-kiln"
+    message, problem = read(b"Flaky \xa4\xa2", Content_Type=declared)
+    assert (message.body[:5], "'x-kiln' is unknown" in problem.reason) == ("Flaky", True)
+    assert read_one("café", Content_Type=declared).body == "café"
+
+
+def test_a_mail_in_html_keeps_the_targets_of_its_links():
+    body = '<a href="https://ci.test/1">This run</a>, '
+    body += '<a href="https://ci.test/2">https://ci.test/2</a>'
+    text = read_one(body, Content_Type="text/html").body
+    assert text == "This run <https://ci.test/1>, https://ci.test/2"
