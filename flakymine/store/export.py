@@ -2,37 +2,77 @@
 
 from __future__ import annotations
 
+import csv
 import json
 import re
+import sqlite3
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from flakymine.core.arguments import checked_path, one_or_several
 from flakymine.core.errors import FlakymineError
-from flakymine.core.files import whole_file
+from flakymine.core.files import Inputs, check_output, whole_file
+from flakymine.store.frames import read_chunks
+from flakymine.store.pseudonyms import Pseudonyms
+from flakymine.store.queries import LISTS, QUERIES
 
 # What a spreadsheet would run as a formula, also after the blanks that it trims.
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"[\s\0\ufeff]*[=+\-@＝＋－＠]|[\t\r]")
 _TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 _Writer = Callable[[Iterable[pd.DataFrame], Path, Collection[str]], None]
 
 
-def write_table(frame: pd.DataFrame, path: Path) -> None:
+def export_tables(
+    db: sqlite3.Connection,
+    folder: object,
+    format: str,
+    tables: str | Iterable[str] | None,
+    *,
+    secret: str | None,
+    narrow: Callable[[str, pd.DataFrame], pd.DataFrame],
+    inputs: Collection[str],
+) -> list[Path]:
+    """Write each table as `narrow` leaves it, with pseudonyms if there is a secret."""
+    writer = _checked_writer(format)
+    names = list(dict.fromkeys(QUERIES if tables is None else one_or_several(tables, "tables")))
+    if unknown := [name for name in names if name not in QUERIES]:
+        raise FlakymineError(f"unknown table {unknown[0]!r}: choose from {', '.join(QUERIES)}")
+    paths = [checked_path(folder, "the folder") / f"{name}.{format}" for name in names]
+    for path in paths:
+        check_output(path, inputs)
+    people = Pseudonyms(db, secret) if secret else None
+    for name, path in zip(names, paths, strict=True):
+        chunks = map(partial(narrow, name), read_chunks(db, name))
+        if people:
+            chunks = map(partial(_with_pseudonyms, people), chunks)
+        with whole_file(path) as draft:
+            writer(chunks, draft, LISTS.get(name, ()))
+    return paths
+
+
+def write_table(frame: pd.DataFrame, path: Path, inputs: Inputs = ()) -> None:
     """Write a frame in the format that the path's extension names."""
-    write_chunks([frame], path, list_columns=())
+    writer = _checked_writer(path.suffix.removeprefix(".").lower())
+    with whole_file(path, inputs) as draft:
+        writer([frame], draft, ())
 
 
-def write_chunks(chunks: Iterable[pd.DataFrame], path: Path, list_columns: Collection[str]) -> None:
-    """Write a table piece by piece. The file appears whole or not at all."""
-    writer = checked_writer(path.suffix.removeprefix(".").lower())
-    with whole_file(path) as draft:
-        writer(chunks, draft, list_columns)
+def _with_pseudonyms(people: Pseudonyms, frame: pd.DataFrame) -> pd.DataFrame:
+    text = frame.select_dtypes(include=["object", "string"])
+    return frame.assign(
+        **{
+            name: text[name].map(partial(people.cell, name)).astype(text[name].dtype)
+            for name in text.columns
+        }
+    )
 
 
-def checked_writer(format: str) -> _Writer:
+def _checked_writer(format: str) -> _Writer:
     writers = {"parquet": _write_parquet, "csv": _write_csv, "jsonl": _write_json_lines}
     if format not in writers:
         raise FlakymineError(f"unknown format {format!r}: choose from {', '.join(writers)}")
@@ -67,6 +107,8 @@ def _write_csv(chunks: Iterable[pd.DataFrame], path: Path, lists: Collection[str
                 header=index == 0,
                 date_format=_TIME_FORMAT,
                 lineterminator="\r\n",
+                # Some spreadsheets also split at a bare semicolon or tab, and run what follows.
+                quoting=csv.QUOTE_NONNUMERIC,
             )
 
 

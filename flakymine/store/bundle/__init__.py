@@ -1,0 +1,7 @@
+"""A study as one zip file of JSON Lines and text, to publish beside a paper."""
+
+from flakymine.store.bundle.provenance import made_with
+from flakymine.store.bundle.reading import is_bundle, open_bundle
+from flakymine.store.bundle.writing import write_bundle
+
+__all__ = ["is_bundle", "made_with", "open_bundle", "write_bundle"]
