@@ -21,6 +21,7 @@ Sense = Literal[
     "fixed_by",  # the author says that it fixed this thread
     "may_fix",  # offered as a fix, or a bare link
     "duplicates",
+    "may_duplicate",  # asked, which counts only if the thread is then closed
     "duplicated_by",
     "reverts",
     "backports",
@@ -118,7 +119,7 @@ _WORDS_BEFORE: tuple[tuple[Sense, str], ...] = (
         "duplicates",
         r"dup(?:e|licat\w+)?(?: of| to| with)?|same (?:issue |bug |problem )?as|in favou?r of"
         r"|already (?:reported|tracked|filed) (?:in|at|as|by)|(?:superseded|replaced) by"
-        r"|(?:merged|landed|included) as part of|(?:folded|rolled) into",
+        r"|(?:merged|landed|included) as part of|(?:folded|rolled|merged?)(?: this| it)? into",
     ),
     ("reverts", r"revert(?:s|ed|ing)?(?: of)?"),
     (
@@ -184,7 +185,7 @@ _LANDED_AS = re.compile(
 _BUGS_HIT = re.compile(r"I think you hit bug\(s\):")
 _IS_COPY = re.compile(r"\W{1,3}(?:is|was|as) an? dup\w* of (?:this|it)\b")
 _ASKED = re.compile(r"\)? ?\?")
-_DOUBTED: dict[Sense, Sense] = {"duplicates": "mentions", "fixed_by": "may_fix"}
+_DOUBTED: dict[Sense, Sense] = {"duplicates": "may_duplicate", "fixed_by": "may_fix"}
 
 
 def find_links(message: Message, prose: str, config: Config) -> tuple[Link, ...]:

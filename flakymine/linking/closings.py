@@ -7,8 +7,10 @@ from datetime import timedelta
 
 from flakymine.extract import Facts
 from flakymine.extract.outcomes import Statement
+from flakymine.labelling import Note
 from flakymine.linking.threads import Thread, is_dated
 
+_DISMISSALS = ("cannot reproduce", "invalid", "not a bug", "not a problem", "won't fix")
 _REVIEW = timedelta(days=14)
 _BESIDE = timedelta(days=1)
 _BY_A_SLIP = timedelta(minutes=10)
@@ -26,6 +28,11 @@ def why_closed(thread: Thread, position: int) -> str:
     if reason in (None, "completed"):
         return "it was closed with no known fix"
     return f"it was closed as {reason}"
+
+
+def is_dismissal(close: Note) -> bool:
+    """Whether the tracker says that nothing was done."""
+    return close.message.close_reason in _DISMISSALS
 
 
 def follows_patch(report: Thread, position: int) -> bool:

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 from flakymine.core.records import Status, is_jira_key
 from flakymine.labelling import Finding
-from flakymine.linking.closings import why_closed
+from flakymine.linking.closings import is_dismissal, why_closed
 from flakymine.linking.steps import Act, Step
 from flakymine.linking.threads import Place, Thread, later_than
 from flakymine.linking.ties import Tie
@@ -153,12 +153,17 @@ class Episode:
             self.status, self.ended_by, self.end_reason = status, step, reason
 
     def _on_report(self, step: Step) -> None:
-        if self._was_too_hopeful(step) and self._is_back(step) and not self.fixes:
+        if self._was_too_hopeful(step) and self._is_back(step):
             if not step.thread.is_on_old_branch(step.position):
-                self._standing.clear()
-                self.mitigated_by = None
-                self.end("open", None, None)
+                self._take_back_fix()
         elif self.status == "not_flaky":
+            self.end("open", None, None)
+
+    def _take_back_fix(self) -> None:
+        """Forget the comment that ended it."""
+        if self.status == "fixed" and not self.fixes:
+            self._standing.clear()
+            self.mitigated_by = None if self.mitigated_by is self.ended_by else self.mitigated_by
             self.end("open", None, None)
 
     def _on_fix(self, step: Step) -> None:
@@ -166,8 +171,7 @@ class Episode:
             return
         if self.ended_by and _is_bare_claim(self.ended_by) and _is_landing(step):
             # "That fixed it" mostly tells of a patch that is yet to land.
-            self.mitigated_by = None if self.mitigated_by is self.ended_by else self.mitigated_by
-            self.status = "open"
+            self._take_back_fix()
         self._standing.setdefault(step.fix, []).append(step)
         self.mitigated_by = self.mitigated_by or step
         if step.fix and is_jira_key(step.fix.name):
@@ -224,6 +228,8 @@ class Episode:
         self._open_reports.discard(step.thread)
         self._open_changes.discard(step.thread)
         is_waiting = step.thread.is_change and (self._open_changes or self.absent)
+        if self.ended_by and _is_bare_claim(self.ended_by) and is_dismissal(step.note):
+            self._take_back_fix()
         if self.status == "open" and not self._open_reports and not is_waiting:
             self.end("closed", step, why_closed(step.thread, step.position))
 
@@ -340,11 +346,30 @@ def group_episodes(steps: Iterable[Step], ties: Sequence[Tie]) -> list[Episode]:
     grouped: dict[Node, list[Step]] = defaultdict(list)
     for step in steps:
         grouped[groups.root((step.thread, step.test_id))].append(step)
-    return [
+    episodes = [
         episode
         for (_, test_id), members in grouped.items()
         for episode in _cut_episodes(test_id, members, absent)
     ]
+    _end_with_originals(episodes)
+    return episodes
+
+
+def _end_with_originals(episodes: Sequence[Episode]) -> None:
+    """A duplicate that names another test than its original is fixed when that is."""
+    first_fixed: dict[Thread | Place | None, Episode] = {
+        step.thread: episode
+        for episode in reversed(episodes)
+        if episode.status == "fixed" and episode.ended_by
+        for step in episode.steps
+        if not step.thread.is_umbrella
+    }
+    for episode in episodes:
+        close = episode.ended_by if episode.status == "closed" else None
+        original = first_fixed.get(close.thread.original) if close else None
+        if original and original.ended_by and original.ended_by.time >= episode.steps[0].time:
+            episode.fixes, episode.mitigated_by = original.fixes, original.mitigated_by
+            episode.end("fixed", original.ended_by, "the report that it duplicates was fixed")
 
 
 def _shared_tests(tie: Tie) -> Iterator[str | None]:

@@ -54,7 +54,7 @@ def _cited_flakes(thread: Thread, note: Note, index: ThreadIndex) -> Iterator[Pl
     facts, cues = note.facts, note.facts.cues
     if "steady" in cues:
         return
-    if thread.is_change and not facts.rerun:
+    if not facts.rerun:
         for blamed in _blamed(thread, note, index):
             if isinstance(blamed, Place) or blamed.is_report:
                 yield place_of(blamed)
@@ -64,7 +64,7 @@ def _cited_flakes(thread: Thread, note: Note, index: ThreadIndex) -> Iterator[Pl
 
 
 def _blamed(thread: Thread, note: Note, index: ThreadIndex) -> Iterator[Thread | Place]:
-    return (index.find(thread, link) for link in note.facts.links if link.sense == "blames")
+    return (index.find(thread, link) for link in note.facts.links if thread.blames(link))
 
 
 def _cited_reports(thread: Thread, links: Sequence[Link], index: ThreadIndex) -> Iterator[Thread]:
@@ -202,7 +202,7 @@ class Remarks:
             for test_id in tests:
                 if episode := self._of_thread[report][test_id].nearest(step.time):
                     yield episode, f"cites {report.place.name}"
-        for issue in _blamed(thread, step.note, self._index) if thread.is_change else ():
+        for issue in _blamed(thread, step.note, self._index):
             if isinstance(issue, Place) and (
                 episode := self._episode_of(issue, step, may_start=True)
             ):

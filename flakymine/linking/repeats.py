@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 
 from flakymine.labelling import Reason
-from flakymine.linking.threads import Citation, Thread
+from flakymine.linking.threads import Citation, Thread, later_than
+
+_RESUBMITTED = timedelta(days=30)
 
 
 def find_repeats(
@@ -48,6 +51,17 @@ def find_successors(citations: Sequence[Citation]) -> dict[Thread, Thread]:
             target.adopt("fix", Reason("supersedes_fix", f"replaces {source.place.name}", 0.7))
             successors[source] = target
     return successors
+
+
+def find_resubmissions(threads: Sequence[Thread]) -> Iterator[tuple[Thread, Thread]]:
+    """Each change with the one of the same title that was given up shortly before."""
+    given_up: dict[tuple[str, str], Thread] = {}
+    for change in (thread for thread in threads if thread.is_change and thread.aims):
+        earlier = given_up.get(key := (change.scope, change.title.core))
+        if earlier and not later_than(change.times[0], earlier.times[-1], _RESUBMITTED):
+            yield change, earlier
+        if change.closed_at and not change.landings:
+            given_up[key] = change
 
 
 def credit_earlier_fixes(citations: Sequence[Citation]) -> None:

@@ -80,7 +80,7 @@ class Step:
     @property
     def is_blame(self) -> bool:
         """Whether its message puts a CI failure down to an issue."""
-        return any(link.sense == "blames" for link in self.note.facts.links)
+        return any(map(self.thread.blames, self.note.facts.links))
 
     @property
     def order(self) -> tuple[datetime, bool, tuple[int, str], int, bool]:
@@ -258,7 +258,8 @@ def _told(thread: Thread, position: int, finding: Finding, index: ThreadIndex) -
     mentioned = [link for link in links[:1] if not is_jira_key(link.thread or "")]
     targets = [index.find(thread, link) for link in claimed or mentioned]
     changes = [target for target in targets if isinstance(target, Thread) and target.is_change]
-    if any(_stands_for(change, act) for change in changes):
+    is_folded_in = not claimed and any(link.sense == "duplicates" for link in links)
+    if is_folded_in or any(_stands_for(change, act) for change in changes):
         return "echo", finding, None
     if act == "fix" and changes and all(_never_landed(one, thread, position) for one in changes):
         return "echo", finding, None

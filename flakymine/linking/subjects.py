@@ -110,7 +110,7 @@ def share_subjects(threads: Sequence[Thread], ties: Sequence[Tie], names: Names)
     for kind, source, target, _ in ties:
         if isinstance(target, Place):
             continue
-        if kind == "duplicates":
+        if kind in ("duplicates", "replaces"):
             _agree(source, target)
         elif kind == "resolves":
             reports_of[source].append(target)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from flakymine.core.config import Correction
+from flakymine.core.config import Correction, Verdict
 from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.core.records import Status, digest
 from flakymine.extract.remedies import REAL_FIX
@@ -37,8 +37,13 @@ def chain_recurrences(episodes: Sequence[Episode]) -> None:
     for _, is_end, episode in sorted(moments, key=lambda moment: moment[:2]):
         if not is_end:
             episode.previous = episode.previous or last_ended.get(keys[episode])
-        elif episode.status != "not_flaky":
+        elif episode.status != "not_flaky" and not _goes_on_elsewhere(episode):
             last_ended[keys[episode]] = episode
+
+
+def _goes_on_elsewhere(episode: Episode) -> bool:
+    end = episode.ended_by
+    return episode.status == "closed" and end is not None and end.thread.is_duplicate
 
 
 def incident_id(episode: Episode) -> str:
@@ -121,16 +126,23 @@ def _incident(
     repo = subject.repo if subject else first.thread.repo
     places = [thread.place for thread in threads if thread.has_thread]
     places += [*episode.absent, *(place for place in episode.fixes if place.is_numbered)]
-    corrections = list(_corrections(episode, threads))
+    verdict = _verdict(episode, subject)
+    corrections: list[Verdict | Correction] = [verdict, *_corrections(episode, threads)]
     status = next((one.status for one in corrections if one.status), episode.status)
+    if verdict.flaky is False:
+        status = "not_flaky"
     own = min(threads, key=lambda thread: thread.is_original, default=None)
     lead = (own.descriptions or own.notes)[0].message if own else first.note.message
-    confidence, basis = weigh(episode)
+    confidence, basis = (1.0, "a correction confirms it") if verdict.flaky else weigh(episode)
     end_reason = episode.end_reason
     if status != episode.status:
         end_reason = None if status == "open" else "set by a correction"
     if status == "not_flaky":
-        confidence = min(confidence, _IF_RETRACTED) if status == episode.status else 0.0
+        confidence = (
+            min(confidence, _IF_RETRACTED)
+            if status == episode.status and verdict.flaky is not False
+            else 0.0
+        )
     return Incident(
         id=incident_id(episode),
         repo=repo,
@@ -197,6 +209,14 @@ def _date(step: Step | None) -> datetime | None:
 def _named(places: Iterable[Place], repo: str | None) -> tuple[str, ...]:
     names = {place.seen_from(repo) for place in places}
     return tuple(sorted(names, key=lambda name: (len(name), name)))
+
+
+def _verdict(episode: Episode, subject: Subject | None) -> Verdict:
+    """The user's word on this very incident, of the several that a message may have."""
+    test = subject.identity.test if subject else None
+    found = (step.thread.correction(step.note) for step in episode.steps)
+    verdicts = (one for correction in found if correction for one in correction.incidents)
+    return next((one for one in verdicts if one.test == test), Verdict())
 
 
 def _corrections(episode: Episode, threads: Sequence[Thread]) -> Iterator[Correction]:

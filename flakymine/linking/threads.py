@@ -80,7 +80,8 @@ class Thread(LabelledThread):
         self.credited_tests: list[Mention] = []
         """The tests that other threads say it deals with."""
         self.deleted: set[str] = set()
-        self.is_duplicate = False
+        self.original: Thread | Place | None = None
+        """The report of which it was called a duplicate."""
         self.is_original = False
         """It reports no flake, but the bug of which a flake's report was called a duplicate."""
         self.was_fixed_before = False
@@ -104,6 +105,10 @@ class Thread(LabelledThread):
             aims = self.aims_by_test.values() or self._real_aims(aim)
         for own in aims:
             super().adopt(own, reason)
+
+    @property
+    def is_duplicate(self) -> bool:
+        return self.original is not None
 
     @property
     def is_involved(self) -> bool:
@@ -255,6 +260,15 @@ class Thread(LabelledThread):
     def causes(self) -> dict[str, float]:
         """The strongest sign of each cause in its messages."""
         return dict(sorted(note.facts.cause for note in self.notes if note.facts.cause))
+
+    def blames(self, link: Link) -> bool:
+        """Whether the link puts a failure down to a bug. To re-run, some cite their own bug."""
+        return link.sense == "blames" and self.is_change and link.thread not in self._closes
+
+    @cached_property
+    def _closes(self) -> set[str | None]:
+        links = (link for note in self.descriptions for link in note.facts.links)
+        return {link.thread for link in links if link.sense == "closes"}
 
     def label(self) -> None:
         """Label the messages by the aims that are known by now."""

@@ -9,11 +9,24 @@ from typing import Literal, NamedTuple
 from flakymine.core.records import is_jira_key
 from flakymine.extract import CueName, Link
 from flakymine.labelling import Aim, Note, Reason
-from flakymine.linking.repeats import credit_earlier_fixes, find_repeats, find_successors
+from flakymine.linking.repeats import (
+    credit_earlier_fixes,
+    find_repeats,
+    find_resubmissions,
+    find_successors,
+)
 from flakymine.linking.threads import Citation, Place, Thread, ThreadIndex, is_dated
 
 TieKind = Literal[
-    "resolves", "duplicates", "duplicated_by", "repeats", "reverts", "cites", "mentions", "follows"
+    "resolves",
+    "duplicates",
+    "duplicated_by",
+    "repeats",
+    "replaces",
+    "reverts",
+    "cites",
+    "mentions",
+    "follows",
 ]
 
 # A report closed this soon after a pull request that it points to was merged was closed by it.
@@ -60,8 +73,11 @@ def find_ties(index: ThreadIndex) -> list[Tie]:
     ties = list(_duplicates(citations))
     ties += _toggled_by_word(citations)
     ties += filter(None, (_resolve(*resolution) for resolution in resolutions))
-    ties += _superseded(ties, find_successors(citations))
+    successors = find_successors(citations)
+    ties += _superseded(ties, successors)
+    ties += (Tie("replaces", successor, fix) for fix, successor in successors.items())
     credit_earlier_fixes(citations)
+    ties += (Tie("replaces", *pair) for pair in find_resubmissions(index.threads))
     resolved = {tie.target for tie in ties if tie.kind == "resolves" and tie.source.landings}
     ties += _closed_after_merge(citations, resolved)
     ties += _attempts(citations)
@@ -87,7 +103,7 @@ def _blamed(citations: list[Citation]) -> set[Thread | Place]:
     """The issues to which CI failures are put down. That makes a report of a plain failure."""
     blamed = set()
     for source, note, link, target in citations:
-        if link.sense == "blames" and source.is_change:
+        if source.blames(link):
             blamed.add(target)
             if isinstance(target, Thread) and not target.is_change and not target.title.is_steady:
                 evidence = f"blamed in {source.place.name}"
@@ -289,7 +305,9 @@ def _resolve(change: Thread, report: Thread | Place, reason: Reason) -> Tie | No
 
 def _duplicates(citations: list[Citation]) -> Iterator[Tie]:
     for source, note, link, target in citations:
-        if link.sense not in ("duplicates", "duplicated_by") or source.is_change or not link.thread:
+        is_said = link.sense in ("duplicates", "duplicated_by")
+        is_confirmed = link.sense == "may_duplicate" and _is_closed_after(source, note)
+        if not (is_said or is_confirmed) or source.is_change or not link.thread:
             continue
         if isinstance(target, Thread) and target.is_change:
             continue
@@ -302,20 +320,25 @@ def _duplicates(citations: list[Citation]) -> Iterator[Tie]:
                     "report",
                     Reason("duplicate_of_report", note.facts.excerpt or link.thread, 0.75),
                 )
-        copy, original = (source, target) if link.sense == "duplicates" else (target, source)
+        copy, original = (target, source) if link.sense == "duplicated_by" else (source, target)
         # People often point Jira's link the wrong way, but the resolution is not in doubt.
         if _is_closed_as_duplicate(original) and not _is_closed_as_duplicate(copy):
             copy, original = original, copy
         if not isinstance(copy, Thread):
             yield Tie("duplicated_by", source, target)
         elif copy.is_report:
-            copy.is_duplicate = True
+            copy.original = original
             if isinstance(original, Thread) and not original.is_report:
                 if original.closed_at and original.closed_at < copy.times[0]:
                     original = original.place
                 else:
                     original.is_original = True
             yield Tie("duplicates", copy, original)
+
+
+def _is_closed_after(report: Thread, question: Note) -> bool:
+    asked, closed = question.message.created_at, report.closed_at
+    return bool(asked and closed and asked <= closed <= asked + _BY_HAND and not report.resolved_at)
 
 
 def _is_closed_as_duplicate(thread: Thread | Place) -> bool:

@@ -37,7 +37,7 @@ def links(prose, **fields):
         ("PR: #12", [Link("may_fix", "12")]),
         ("Was this fixed by #12?", [Link("may_fix", "12")]),
         ("Still failing after #12 was merged", [Link("mentions", "12")]),
-        ("Is this a duplicate of #12?", [Link("mentions", "12")]),
+        ("Is this a duplicate of #12?", [Link("may_duplicate", "12")]),
         ("Closing #12 as a duplicate of this one", [Link("duplicated_by", "12")]),
         ("Also seen on #12", [Link("hit", "12")]),
         ("This reverts commit 4be91c07d2.", [Link("reverts", commit="4be91c07d2")]),
