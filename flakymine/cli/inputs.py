@@ -17,7 +17,7 @@ _SCHEDULER_TIMEOUT_SECONDS = 15
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="*", metavar="PATH", help="files, folders, globs, git clones, or one store")
+    add("paths", nargs="*", metavar="PATH", help="files, folders, globs, git clones, stores")
     add(
         "--store",
         metavar="FILE",
@@ -25,6 +25,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--repo", metavar="OWNER/NAME", help="the repository of input that names none")
     add("--config", metavar="FILE", help="a TOML file of aliases, bots, commands and corrections")
+    add("--drop-rules", action="store_true", help="go on without the rules= of a store's last run")
     add("--keep", choices=("all", "relevant"), help="store all threads, or only those that matter")
     add(
         "--workers", type=int, metavar="N", help="processes to use (default: the cores, if it pays)"
@@ -35,19 +36,23 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def open_study(args: argparse.Namespace, *, refresh: bool = False) -> Study:
-    """Mine the paths. A store given alone is only opened, unless it is to be refreshed."""
+    """Mine the paths. A store given alone is changed only if it is to be refreshed."""
     from flakymine.pipeline.entry import load
+    from flakymine.store.opening import is_study_file
 
     paths, store = args.paths, args.store
-    if store is None and len(paths) == 1 and is_sqlite_file(Path(paths[0]).expanduser()):
-        paths, store = [], paths[0]
     if not paths and store is None:
         raise FlakymineError("name an archive, a folder, a git clone or a store")
-    if paths or refresh or args.config or args.keep:
+    is_alone = not paths or (store is None and len(paths) == 1 and is_study_file(paths[0]))
+    if not is_alone:
         return _mine(paths, store, args)
+    [path] = paths or [store]
     if args.repo:
         raise FlakymineError("--repo is for archives that name none; --only narrows a store")
-    return load(store)
+    if refresh and (store or is_sqlite_file(Path(path).expanduser())):
+        return _mine([], path, args)
+    # Other settings are tried on a copy.
+    return _mine([path], None, args) if args.config or args.keep or args.drop_rules else load(path)
 
 
 def _mine(paths: list[str], store: str | None, args: argparse.Namespace) -> Study:
@@ -61,6 +66,7 @@ def _mine(paths: list[str], store: str | None, args: argparse.Namespace) -> Stud
         store=store,
         repo=args.repo,
         config=args.config,
+        rules=() if args.drop_rules else None,
         keep=args.keep,
         workers=args.workers,
         strict=args.strict,

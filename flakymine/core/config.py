@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -19,6 +19,22 @@ from flakymine.core.records import Label, Message, Status, canonical_repo
 Rule = Callable[[Message], str | Iterable[str] | None]
 """A user's rule: it returns the label or labels that a message earns, or None to abstain."""
 Method = Literal["both", "rules", "model"]
+Cause = Literal[
+    "async wait",
+    "concurrency",
+    "test order",
+    "resource leak",
+    "network",
+    "time",
+    "I/O",
+    "randomness",
+    "floating point",
+    "unordered collections",
+    "too narrow a range",
+    "timeout",
+    "environment",
+    "unknown",
+]
 
 _REPO = re.compile(r"[\w.-]+/[\w.-]+")
 
@@ -37,7 +53,7 @@ class Verdict(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     test: str | None = None
     flaky: bool | None = None
     status: Status | None = None
-    cause: str | None = None
+    cause: Cause | None = None
 
 
 class Correction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,7 +65,7 @@ class Correction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     remove: tuple[Label, ...] = ()
     tests: tuple[str, ...] | None = None
     status: Status | None = None
-    cause: str | None = None
+    cause: Cause | None = None
     incidents: tuple[Verdict, ...] = ()
     """`status` and `cause` hold for every incident of the message, and these for one each."""
 
@@ -81,6 +97,43 @@ def load_config(source: ConfigSource) -> Config:
         return _checked(source, "the configuration", Path.cwd())
     path = checked_path(source, "config")
     return _checked(_read_toml(path), str(path), path.absolute().parent)
+
+
+def joined_configs(configs: Sequence[Config], own: Config | None) -> Config:
+    """The configurations of joined studies as one. Where they disagree, `own` must decide."""
+    if not configs:
+        return own or Config()
+    entries: dict[tuple[str, str], object] = {}
+    decided = _entries(own) if own else {}
+    for config in configs:
+        for place, value in _entries(config).items():
+            if entries.setdefault(place, value) != value and place not in decided:
+                raise FlakymineError(
+                    f"the studies to join disagree on {' of '.join(filter(None, place))}: "
+                    "give a config that decides it"
+                )
+    settings: dict[str, Any] = {}
+    for (key, name), value in sorted((entries | decided).items()):
+        if isinstance(getattr(Config(), key), dict):
+            settings.setdefault(key, {})[name] = value
+        else:
+            settings[key] = [*settings.get(key, ()), value] if name else value
+    return load_config(msgspec.to_builtins(settings))
+
+
+def _entries(config: Config) -> dict[tuple[str, str], object]:
+    """Each thing that a configuration sets, by its key and its name."""
+    named: dict[str, Mapping[str, object]] = {
+        "repo_aliases": config.repo_aliases,
+        "test_aliases": config.test_aliases,
+        "projects": config.projects,
+        "bots": {bot: bot for bot in config.bots},
+        "commands": {f"{one.name} {one.pattern}": one for one in config.commands},
+        "corrections": {one.message: one for one in config.corrections},
+        "model": {"": config.model} if config.model else {},
+        "method": {"": config.method} if config.method != Config().method else {},
+    }
+    return {(key, name): value for key, values in named.items() for name, value in values.items()}
 
 
 def checked_repo(name: str) -> str:
@@ -139,22 +192,17 @@ def _explained(complaint: str) -> str:
         kinds = {"commands": Command, "corrections": Correction, "incidents": Verdict}
         return f"{complaint}; the keys are {', '.join(kinds.get(key, Config).__struct_fields__)}"
     if "enum value" in complaint:
-        choices = {"status": Status, "method": Method}.get(key, Label)
+        choices = {"status": Status, "cause": Cause, "method": Method}.get(key, Label)
         return f"{complaint}; choose from {', '.join(get_args(choices))}"
     return complaint
 
 
 def _check_corrections(corrections: Iterable[Correction]) -> None:
-    from flakymine.extract.causes import CAUSES
-
     seen = set()
     for correction in corrections:
         if correction.message in seen:
             raise FlakymineError(f"{correction.message} has two corrections: join them into one")
         seen.add(correction.message)
-        for cause in (correction.cause, *(verdict.cause for verdict in correction.incidents)):
-            if cause not in (None, "unknown", *CAUSES):
-                raise FlakymineError(f"a cause is one of {', '.join(CAUSES)}, not {cause!r}")
 
 
 def _last_name(repo: str, renames: Mapping[str, str]) -> str:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
+
+from msgspec.structs import replace
 
 from flakymine.core.records import Message
 
@@ -67,6 +69,10 @@ def _combine(copies: Sequence[Message], identity: Message | None) -> Message:
     if any(copy.on_default_branch for copy in copies):
         landed = next(copy for copy in by_date if copy.on_default_branch)
         known |= {"on_default_branch": True, "branch": landed.branch}
+    # Labels and assignees come and go, so of exports that tell their age the newest is right.
+    newest = max(by_date, key=_known_until)
+    is_superseded = all(copy.open_at for copy in copies)
+    labelled = [newest] if is_superseded else by_date
     return replace(
         preferred[0],
         **known,
@@ -78,11 +84,23 @@ def _combine(copies: Sequence[Message], identity: Message | None) -> Message:
         title=titled.title,
         is_bot=any(copy.is_bot for copy in copies),
         sources=tuple(sorted({source for copy in copies for source in copy.sources})),
-        tracker_labels=tuple(sorted({label for copy in copies for label in copy.tracker_labels})),
+        tracker_labels=tuple(sorted({label for copy in labelled for label in copy.tracker_labels})),
+        assignees=newest.assignees if is_superseded else _longest(by_date, "assignees"),
+        open_at=newest.open_at,
+        changed_files=_longest(by_date, "changed_files"),
+        changed_tests=_longest(by_date, "changed_tests"),
         references=tuple(dict.fromkeys(item for copy in by_date for item in copy.references)),
         # Not a union: a mail's diff shows less of the file, and so spells the same test otherwise.
-        skip_changes=max((copy.skip_changes for copy in by_date), key=lambda c: len(repr(c))),
+        skip_changes=_longest(by_date, "skip_changes"),
     )
+
+
+def _longest(copies: Sequence[Message], field: str) -> Any:
+    return max((getattr(copy, field) for copy in copies), key=lambda value: len(repr(value)))
+
+
+def _known_until(message: Message) -> datetime:
+    return message.open_at or EARLIEST
 
 
 def title_rank(message: Message) -> tuple[bool, bool, datetime, int, str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import csv
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cache
@@ -60,6 +60,17 @@ def shipped_clock(sequence: str) -> Clock:
         for row in rows
         if row["sequence"] == sequence
     )
+
+
+def nearest_anchors(anchors: Iterable[Anchor], comment_ids: Iterable[int]) -> list[Anchor]:
+    """Of any number of anchors, the two around each of these comments."""
+    ids = sorted(comment_ids)
+    ends: dict[int, tuple[Anchor, Anchor]] = {}
+    for anchor in anchors:
+        gap = bisect_right(ids, anchor[0])
+        first, last = ends.get(gap, (anchor, anchor))
+        ends[gap] = min(first, anchor), max(last, anchor)
+    return list({anchor for pair in ends.values() for anchor in pair})
 
 
 def estimator(table: Clock, dated: Iterable[Anchor]) -> Callable[[int], float | None]:

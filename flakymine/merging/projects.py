@@ -14,6 +14,11 @@ _PROJECT = re.compile(
 _SEARCHED_CHARACTERS = 2000
 
 
+def loose_project(message: Message) -> str | None:
+    """The message's project, if its repository is still to be inferred."""
+    return message.project.lower() if message.project and message.repo is None else None
+
+
 def cited_projects(message: Message) -> set[tuple[str, bool]]:
     """The projects that a commit or pull request cites, each with whether its title does."""
     is_change = message.action == "committed" or (

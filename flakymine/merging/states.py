@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from dataclasses import replace
+from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from flakymine.core.records import Message
 from flakymine.merging.copies import LATEST, Act, seconds_apart
@@ -61,6 +63,44 @@ def join_states(states: list[Act], merge: Act | None) -> list[Act]:
     if last and last.action == "closed" and _within(last, merge.message, _MAIL_DELAY_SECONDS):
         merge.absorb([joined.pop()])
     return joined
+
+
+def implied_reopen(opening: Message, states: Sequence[Act]) -> list[Act]:
+    """An export that shows a thread open after its last close tells of a reopen, by that time."""
+    last, seen = states[-1].message if states else None, opening.open_at
+    if last is None or last.action != "closed" or last.created_at is None or seen is None:
+        return []
+    reopen = Message(
+        repo=opening.repo,
+        project=opening.project,
+        thread=opening.thread,
+        thread_kind=opening.thread_kind,
+        title=opening.title,
+        url=opening.url,
+        sources=opening.sources,
+        action="reopened",
+        created_at=seen,
+        date_precision="second",
+    )
+    if seen < last.created_at or _within(last, reopen, _OVERTAKING_SECONDS):
+        return []
+    reopen = replace(reopen, date_precision="estimated")
+    return [] if any(act.id == reopen.id for act in states) else [Act.of(reopen.id, [reopen])]
+
+
+def thread_state(messages: Sequence[Message]) -> tuple[str, Message | None]:
+    """How a merged thread stands, and the message that ended it."""
+    latest = {message.action: message for message in messages}
+    if "merged" in latest:
+        return "merged", latest["merged"]
+    if "committed" in latest and latest["committed"].thread_kind == "pull":
+        return "merged", latest["committed"]
+    for message in reversed(messages):
+        if message.action == "closed":
+            return "closed", message
+        if message.action in ("opened", "reopened") and message.thread_kind != "mail":
+            return "open", None
+    return "unknown", None
 
 
 def _join_exact(states: list[Act]) -> list[Act]:

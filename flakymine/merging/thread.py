@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from flakymine.core.records import Message, ThreadKind
 from flakymine.merging.copies import Act, title_rank
 from flakymine.merging.order import in_order
-from flakymine.merging.states import join_states, split_reopens
+from flakymine.merging.states import implied_reopen, join_states, split_reopens
 from flakymine.merging.texts import join_comments, join_mails
 
 # Old GitBox mail and GitHub's own API call a pull request an issue, but never the reverse.
@@ -39,11 +40,15 @@ def merge_thread(copies: Iterable[Message]) -> list[Act]:
         else:
             others.append(act)
             merge = act if action == "merged" else merge
+    opened = []
     for id, group in openings.items():
         group, reopens = split_reopens(group, states, merge)
-        others += [Act.of(id, group)] if group else []
+        opened += [Act.of(id, group)] if group else []
         states += reopens
-    acts = [*others, *join_mails(mails), *join_comments(comments), *join_states(states, merge)]
+    states = join_states(states, merge)
+    if opened and merge is None:
+        states += implied_reopen(opened[0].message, states)
+    acts = [*opened, *others, *join_mails(mails), *join_comments(comments), *states]
     _share_title_and_kind(acts)
     return in_order(acts)
 

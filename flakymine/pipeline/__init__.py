@@ -1,1 +1,1 @@
-"""The way from raw input to a store. Workers import this package, so it loads nothing itself."""
+"""Runs the stages over a store, in batches, on an executor. `run.py` is the way through."""

@@ -1,134 +1,93 @@
-"""A worker's first job: turn parts of the input into rows of `_copies`."""
+"""A worker's share of reading: from parts of the input to batches that the store can take."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC
 from typing import Any, NamedTuple
 
 import msgspec
-import zstandard
 
-from flakymine.core.errors import FlakymineError
-from flakymine.core.records import Message, Problem, canonical_repo, digest
-from flakymine.merging.kin import kinship
+from flakymine.core.checkouts import Checkout
+from flakymine.core.records import Message, Problem
+from flakymine.merging.filing import filing_of
 from flakymine.pipeline.job import Job
-from flakymine.pipeline.reading import read_with_repo
-from flakymine.readers import Part, part_digest
+from flakymine.pipeline.user_messages import valid_text
+from flakymine.readers import Item, Part, part_digest, read_part
+from flakymine.store import copies
+from flakymine.store.copies import Copies
+from flakymine.store.results import Packed, pack
 
 _BATCH_BYTES = 4 * 2**20
-_encode = msgspec.json.Encoder().encode
-decode_message = msgspec.json.Decoder(Message).decode
-
-
-class Copy(NamedTuple):
-    thread_key: str
-    node: str | None
-    parent: str | None
-    act: str
-    record: bytes
-
-
-class Batch(msgspec.Struct, array_like=True):
-    """Some of a part's content. The last batch of a part says what its bytes were."""
-
-    copies: list[Copy] = []
-    problems: list[Problem] = []
-    digest: str | None = None
-    is_unchanged: bool = False
+# What a record takes besides a message's body.
+_RECORD_BYTES = 400
 
 
 class Assignment(NamedTuple):
+    """A part to read, unless its digest is `unless` or is not `only`."""
+
     part: Part
     repo: str | None
-    wants_digest: bool
-    known_digest: str | None
+    stamp: str | None = None
+    """Tells this version of the file from another among the checkpoints."""
+    unless: str | None = None
+    only: str | None = None
+    share: tuple[int, int] = (0, 1)
 
 
-_decode_batch = msgspec.msgpack.Decoder(Batch).decode
+class Batch(msgspec.Struct):
+    digest: str | None
+    copies: list[Copies] = []
+    problems: list[Problem] = []
+    results: list[Packed] = []
+    checkout: bytes | None = None
 
 
-def read_assignment(job: Job, assignment: Assignment) -> Iterator[Batch]:
+def read_assignments(job: Job, assignments: Sequence[Assignment]) -> list[list[Batch]]:
+    return [list(read_assignment(job, each)) for each in assignments]
+
+
+def read_assignment(
+    job: Job, assignment: Assignment, map: Callable[..., Any] = map
+) -> Iterator[Batch]:
+    """At least one batch if the part is read, and none if it is not."""
     # Taken first: if the file changes while it is read, the next run sees another digest.
-    content = part_digest(assignment.part) if assignment.wants_digest else ""
-    if content == assignment.known_digest:
-        yield Batch(digest=content, is_unchanged=True)
-        return
-    yield from _batches(job, read_with_repo(assignment.part, assignment.repo))
-    yield Batch(digest=content)
+    digest = part_digest(assignment.part)
+    if digest != assignment.unless and assignment.only in (None, digest):
+        items = read_part(assignment.part, share=assignment.share, map=map, checkout=True)
+        yield from batches_of(job, items, assignment.repo, digest)
 
 
-def read_packed(job: Job, assignments: Sequence[Assignment]) -> list[list[bytes]]:
-    """Compressed, so that a worker's answer is about as large as the file that it read."""
-    compress = zstandard.ZstdCompressor(level=-1).compress
-    return [
-        [compress(msgspec.msgpack.encode(batch)) for batch in read_assignment(job, assignment)]
-        for assignment in assignments
-    ]
-
-
-def unpack(packed: bytes) -> Batch:
-    return _decode_batch(zstandard.decompress(packed))
-
-
-def read_stream(job: Job, items: Iterable[object], repo: str | None) -> Iterator[Batch]:
-    """A user's own messages. Only an identical one replaces an earlier one."""
-    checked = (item if isinstance(item, Problem) else _checked(item, repo) for item in items)
-    for batch in _batches(job, checked):
-        batch.copies = [copy._replace(act=digest(copy.record)) for copy in batch.copies]
-        yield batch
-
-
-def copy_of(job: Job, message: Message, record: bytes) -> Copy:
-    renamed = job.renamed(message)
-    node, parent = kinship(renamed) or (None, None)
-    return Copy(renamed.thread_key, node, parent, message.id, record)
-
-
-def _batches(job: Job, items: Iterable[Message | Problem]) -> Iterator[Batch]:
-    batch, size = Batch(), 0
+def batches_of(
+    job: Job, items: Iterable[Item], repo: str | None, digest: str | None = None
+) -> Iterator[Batch]:
+    batch, messages, size = Batch(digest), [], 0
     for item in items:
-        if isinstance(item, Problem):
-            batch.problems.append(Problem(*_valid_text([item.source, item.position, item.reason])))
-            continue
-        try:
-            copy = copy_of(job, item, _encode(item))
-        except UnicodeEncodeError:
-            record = _encode(_valid_text(msgspec.to_builtins(item)))
-            copy = copy_of(job, decode_message(record), record)
-        batch.copies.append(copy)
-        size += len(copy.record)
+        size += _RECORD_BYTES
+        if isinstance(item, Message):
+            messages.append(item)
+            size += len(item.body)
+        elif isinstance(item, Problem):
+            batch.problems.append(valid_text(item))
+        elif isinstance(item, Checkout):
+            batch.checkout = msgspec.json.encode(valid_text(item))
+        else:
+            batch.results.append(pack(replace(item, repo=item.repo or repo)))
         if size > _BATCH_BYTES:
+            batch.copies = filed(job, messages, repo)
             yield batch
-            batch, size = Batch(), 0
+            batch, messages, size = Batch(digest), [], 0
+    batch.copies = filed(job, messages, repo)
     yield batch
 
 
-def _valid_text(value: Any) -> Any:
-    """JSON escapes can spell half a character, which UTF-8 cannot store."""
-    if isinstance(value, str):
-        return value.encode(errors="replace").decode()
-    if isinstance(value, dict):
-        return {key: _valid_text(item) for key, item in value.items()}
-    return [_valid_text(item) for item in value] if isinstance(value, list | tuple) else value
-
-
-def _checked(item: object, repo: str | None) -> Message:
-    if not isinstance(item, Message):
-        raise FlakymineError(f"expected a Message among the messages, not {type(item).__name__}")
+def filed(job: Job, messages: Iterable[Message], repo: str | None) -> list[Copies]:
+    """The messages by thread. They stay as they were read, so that names can be changed later."""
+    threads = defaultdict(list)
+    for message in messages:
+        threads[filing_of(job.renamed(message, repo))].append(message)
     try:
-        message = msgspec.convert(_valid_text(msgspec.to_builtins(item, enc_hook=str)), Message)
-    except msgspec.ValidationError as error:
-        raise FlakymineError(f"a Message has a wrong value: {error}") from None
-    time, precision = message.created_at, message.date_precision
-    if any(given and given.tzinfo is None for given in (time, message.edited_at)):
-        raise FlakymineError(f"a Message's times need a time zone: {time or message.edited_at}")
-    if time is None or precision == "unknown":
-        precision = "unknown" if time is None else "second"
-    return replace(
-        message,
-        repo=canonical_repo(message.repo) if message.repo else repo,
-        created_at=time and time.astimezone(UTC),
-        date_precision=precision,
-    )
+        return copies.pack(threads.items())
+    except UnicodeEncodeError:
+        return filed(job, [valid_text(one) for group in threads.values() for one in group], repo)

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from flakymine.core.config import ConfigSource, Rule, checked_repo, load_config
-from flakymine.core.errors import FlakymineError
-from flakymine.store.database import Database, TemporaryDatabase
+from flakymine.core.arguments import checked_path
+from flakymine.core.config import ConfigSource, Rule
+from flakymine.store.opening import open_store
 from flakymine.study import Study
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ def mine(
     store: str | PathLike[str] | None = None,
     repo: str | None = None,
     config: ConfigSource = None,
-    rules: Rule | Iterable[Rule] = (),
+    rules: Rule | Iterable[Rule] | None = None,
     keep: Literal["all", "relevant"] | None = None,
     workers: int | None = None,
     executor: Executor | Client | None = None,
@@ -34,11 +33,13 @@ def mine(
     """Read archives, label their messages and link them into incidents.
 
     Args:
-        sources: Files, folders, globs, git clones, `Message`s, or iterables of these.
+        sources: Files, folders, globs, git clones, `Message`s, DataFrames of messages, other
+            studies and stores, or iterables of these.
         store: An SQLite file to add to. Unchanged files are not read again.
         repo: The repository, as `owner/name`, of input that names none.
         config: A TOML file, or a mapping of the same shape. A store remembers the last one given.
-        rules: Functions that take a `Message` and return a label, several, or None.
+        rules: Functions that take a `Message` and return a label, several, or None. A store that
+            was mined with rules needs them again; `[]` drops them.
         keep: `"relevant"` stores only the threads that bear on flakiness or re-runs, and counts
             the rest. A store remembers this too.
         workers: How many processes to use. By default all cores, once the input is large enough.
@@ -46,33 +47,22 @@ def mine(
         strict: Raise at the first thing that cannot be read, instead of listing it in `problems`.
         progress: Whether to show progress. By default only on a terminal or in a notebook.
     """
-    from flakymine.pipeline.job import checked_rules
-    from flakymine.pipeline.pool import Pool
-    from flakymine.pipeline.reading import sort_sources
-    from flakymine.pipeline.run import Request, update_store
+    from flakymine.pipeline.run import Options, run
 
-    if keep not in (None, "all", "relevant"):
-        raise FlakymineError(f"keep must be 'all' or 'relevant', not {keep!r}")
-    request = Request(
-        sources=sort_sources(sources),
-        repo=None if repo is None else checked_repo(repo),
-        config=None if config is None else load_config(config),
-        rules=checked_rules(rules),
+    options = Options(
+        store=store,
+        repo=repo,
+        config=config,
+        rules=rules,
         keep=keep,
+        workers=workers,
+        executor=executor,
         strict=strict,
         progress=progress,
-        is_kept=store is not None,
     )
-    database = TemporaryDatabase() if store is None else Database(Path(store))
-    with Pool(workers, executor) as pool, database.writing() as db:
-        is_mostly_gaps = update_store(db, request, pool)
-    if is_mostly_gaps and isinstance(database, Database):
-        database.compact()
-    return Study(database)
+    return Study(run(sources, options))
 
 
 def load(store: str | PathLike[str]) -> Study:
     """Open a study that `mine` stored. Its tables are read when they are first asked for."""
-    database = Database(Path(store))
-    with database.reading():
-        return Study(database)
+    return Study(open_store(checked_path(store, "the store")))

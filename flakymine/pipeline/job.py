@@ -6,7 +6,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 
@@ -19,33 +19,29 @@ from flakymine.core.records import Message, digest
 _PACKAGE = Path(__file__).parent.parent
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Job:
     config: Config
     rules: tuple[Rule, ...] = ()
 
-    def renamed(self, message: Message) -> Message:
-        """The message under the repository names that the user gave."""
+    def renamed(self, message: Message, default: str | None) -> Message:
+        """The message under the names that the user gave. `default` is its file's `repo=`."""
         config = self.config
-        if not config.repo_aliases and not config.projects:
+        if not (default or config.repo_aliases or config.projects):
             return message
-        repo = config.projects.get((message.project or "").lower(), message.repo)
         references = tuple(
-            replace(reference, repo=reference.repo and config.present_name(reference.repo))
+            replace(reference, repo=config.present_name(reference.repo))
+            if reference.repo
+            else reference
             for reference in message.references
         )
+        repo = config.projects.get((message.project or "").lower(), message.repo or default)
         repo = repo and config.present_name(repo)
-        if (repo, references) == (message.repo, message.references):
-            return message
-        return replace(message, repo=repo, references=references)
+        return msgspec.structs.replace(message, repo=repo, references=references)
 
-    def naming_version(self) -> str:
-        """Changes when a message might get another id or thread."""
-        names = (self.config.repo_aliases, self.config.projects)
-        return digest(code_version(), msgspec.json.encode(names, order="sorted"))
-
-    def labelling_version(self) -> str:
-        """Changes when the same messages might be merged, labelled or linked otherwise."""
+    @cached_property
+    def version(self) -> str:
+        """Changes when the same messages might be filed, merged, labelled or linked otherwise."""
         return digest(
             code_version(),
             msgspec.json.encode(self.config, order="sorted"),

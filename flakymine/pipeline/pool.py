@@ -14,6 +14,7 @@ import cloudpickle
 import loky
 
 from flakymine.core.errors import FlakymineError
+from flakymine.pipeline.checkpoints import Checkpoints, pack, unpack
 from flakymine.pipeline.job import Job
 
 Task = TypeVar("Task")
@@ -24,65 +25,102 @@ _RARE_COLLECTIONS = (200_000, 50, 50)
 
 
 class Pool:
-    def __init__(self, workers: int | None, executor: Any) -> None:
-        if workers is not None and (not isinstance(workers, int) or workers < 1):
-            raise FlakymineError(f"workers must be a whole number from 1 up, not {workers!r}")
+    """Runs a job's tasks. With `checkpoints`, those that an earlier run finished are not run."""
+
+    def __init__(
+        self, job: Job, workers: int | None, executor: Any, checkpoints: Checkpoints | None
+    ) -> None:
+        self.job = job
+        self.size: int = workers or loky.cpu_count()
         self._is_demanded = executor is not None or (workers or 1) > 1
-        self._size: int = workers or loky.cpu_count()
         if hasattr(executor, "get_executor"):
-            self._size = workers or sum(executor.nthreads().values()) or self._size
+            self.size = workers or sum(executor.nthreads().values()) or self.size
             # Not pure, or Dask would hand back what it read from a file before that changed.
             executor = executor.get_executor(pure=False)
-        elif executor is not None and not hasattr(executor, "submit"):
-            raise FlakymineError("executor must be a concurrent.futures.Executor or a Dask client")
-        self._executor: Executor | None = executor
+        self.executor: Executor | None = executor
         self._own: Any = None
+        self._checkpoints = checkpoints
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, error: object, *_: object) -> None:
+    def __exit__(self, *_: object) -> None:
         if self._own is not None:
             self._own.shutdown(wait=True, kill_workers=True)
 
-    def start_if(self, is_worth_it: bool, job: Job) -> bool:
-        """Whether work goes to workers from now on. Starting them costs about a second."""
-        if self._executor is None and self._size > 1 and (is_worth_it or self._is_demanded):
+    def start_if(self, is_worth_it: bool) -> None:
+        """Starting processes costs about a second."""
+        if self.executor is None and self.size > 1 and (is_worth_it or self._is_demanded):
             try:
-                _packed(job)
+                _pickled(self.job)
             except FlakymineError:
                 if self._is_demanded:
                     raise
-                return False
+                return
             # loky's workers do not import the caller's script, which so needs no main guard.
-            self._executor = self._own = loky.ProcessPoolExecutor(
-                self._size, initializer=gc.set_threshold, initargs=_RARE_COLLECTIONS
+            self.executor = self._own = loky.ProcessPoolExecutor(
+                self.size, initializer=gc.set_threshold, initargs=_RARE_COLLECTIONS
             )
-        return self._executor is not None
 
     def map(
-        self, function: Callable[[Job, Task], Result], job: Job, tasks: Iterable[Task]
-    ) -> Iterator[Result]:
-        """The results in order. Only a few tasks are under way at once, which bounds memory."""
-        if self._executor is None:
-            yield from (function(job, task) for task in tasks)
-            return
-        packed = _packed(job)
-        running: deque[Future[Result]] = deque()
+        self, function: Callable[[Job, Task], Result], tasks: Iterable[Task], kind: type[Result]
+    ) -> Iterator[tuple[Task, Result]]:
+        """Each task with its result, in order. Only a few are under way, which bounds memory."""
+        job = self.executor and _pickled(self.job)
+        running: deque[tuple[Task, str, Future[bytes]]] = deque()
+
+        def finished() -> tuple[Task, Result]:
+            task, name, future = running.popleft()
+            self._save(name, future.result())
+            return task, unpack(future.result(), kind)
+
         try:
             for task in tasks:
-                running.append(self._executor.submit(_run, function, packed, task))
-                if len(running) >= self._size * _TASKS_PER_WORKER:
-                    yield running.popleft().result()
+                name = self._name(function, task)
+                if saved := self._checkpoints and self._checkpoints.load(name, kind):
+                    yield task, saved[0]
+                elif self.executor is None:
+                    result = function(self.job, task)
+                    self._save(name, pack(result) if self._checkpoints else None)
+                    yield task, result
+                else:
+                    running.append((task, name, self.executor.submit(_run, function, job, task)))
+                    if len(running) >= self.size * _TASKS_PER_WORKER:
+                        yield finished()
             while running:
-                yield running.popleft().result()
+                yield finished()
         except BrokenExecutor as error:
             raise FlakymineError(
                 "a worker process died, perhaps for lack of memory; try fewer workers"
             ) from error
         finally:
-            for future in running:
+            for *_, future in running:
                 future.cancel()
+
+    def _name(self, function: Callable[..., object], task: object) -> str:
+        if self._checkpoints is None:
+            return ""
+        return self._checkpoints.name(self.job.version, function.__name__, task)
+
+    def _save(self, name: str, packed: bytes | None) -> None:
+        if self._checkpoints and packed:
+            self._checkpoints.save(name, packed)
+
+
+def batched(
+    items: Iterable[Task], size_of: Callable[[Task], int], size: int
+) -> Iterator[list[Task]]:
+    """Runs of items that are each about `size` large."""
+    batch: list[Task] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += size_of(item)
+        if total >= size:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
 
 
 @contextmanager
@@ -96,7 +134,7 @@ def rare_collections() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def _packed(job: Job) -> bytes:
+def _pickled(job: Job) -> bytes:
     # By value, so that a rule written in a notebook reaches any executor's workers.
     try:
         return bytes(cloudpickle.dumps(job))
@@ -104,5 +142,5 @@ def _packed(job: Job) -> bytes:
         raise FlakymineError(f"a rule cannot be sent to workers ({error}); use workers=1") from None
 
 
-def _run(function: Callable[[Job, Task], Result], packed_job: bytes, task: Task) -> Result:
-    return function(pickle.loads(packed_job), task)
+def _run(function: Callable[[Job, Task], Result], job: Any, task: Task) -> bytes:
+    return pack(function(pickle.loads(job), task))

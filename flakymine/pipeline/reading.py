@@ -1,35 +1,45 @@
-"""`read`, and sorting out the sources that a user gives."""
+"""Sorting out the sources that a user gives, and `read`."""
 
 from __future__ import annotations
 
 import os
+import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from flakymine.core.config import checked_repo
 from flakymine.core.errors import FlakymineError
 from flakymine.core.records import Message, Problem
-from flakymine.readers import Input, Part, find_inputs, read_part
+from flakymine.pipeline.user_messages import checked_message, messages_in
+from flakymine.readers import Input, Item, Part, find_inputs, read_part
+from flakymine.store.database import Database, TemporaryDatabase
+from flakymine.store.opening import is_study_file, open_store
+from flakymine.store.tables import Tables
 
-Source: TypeAlias = "str | os.PathLike[str] | Message | Iterable[Source]"
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Source: TypeAlias = "str | os.PathLike[str] | Message | DataFrame | Tables | Iterable[Source]"
 
 _REASONS_SHOWN = 3
 
 
-class Sources(NamedTuple):
-    inputs: list[Input]
-    streams: list[Iterable[object]]
+@dataclass(slots=True)
+class Sources:
+    files: list[Input] = field(default_factory=list)
+    stores: list[Database | TemporaryDatabase] = field(default_factory=list)
+    streams: list[Iterable[Item]] = field(default_factory=list)
 
 
 class Reading(Iterator[Message]):
     """Messages as they are read. `problems` grows with what could not be."""
 
-    def __init__(self, inputs: Sequence[Input], repo: str | None, strict: bool) -> None:
+    def __init__(self, files: Sequence[Input], repo: str | None, strict: bool) -> None:
         self.problems: list[Problem] = []
-        self._items = self._read(inputs, repo, strict)
+        self._items = self._read(files, repo, strict)
         self._messages = self._only_messages()
 
     def __iter__(self) -> Self:
@@ -39,21 +49,20 @@ class Reading(Iterator[Message]):
         return next(self._messages)
 
     @staticmethod
-    def _read(
-        inputs: Sequence[Input], repo: str | None, strict: bool
-    ) -> Iterator[Message | Problem]:
-        for input in inputs:
-            for item in read_with_repo(Part(input.path, 0, input.size), repo):
+    def _read(files: Sequence[Input], repo: str | None, strict: bool) -> Iterator[Item]:
+        for file in files:
+            for item in read_part(Part(file.path, 0, file.size), checkout=True):
                 if strict and isinstance(item, Problem):
                     raise FlakymineError(describe(item))
-                yield item
+                unnamed: Any = repo and not isinstance(item, Problem) and not item.repo and item
+                yield replace(unnamed, repo=repo) if unnamed else item
 
     def _only_messages(self) -> Iterator[Message]:
         any_read = False
         for item in self._items:
             if isinstance(item, Problem):
                 self.problems.append(item)
-            else:
+            elif isinstance(item, Message):
                 any_read = True
                 yield item
         if not any_read:
@@ -72,41 +81,45 @@ def read(
     What cannot be read is listed in the result's `problems`, and named in a warning at the end.
     """
     sources = sort_sources(paths)
-    if sources.streams:
-        raise FlakymineError("read takes paths; messages go straight to mine")
-    return Reading(sources.inputs, repo and checked_repo(repo), strict)
+    if sources.streams or sources.stores:
+        raise FlakymineError(
+            "read takes paths of archives; messages and stores go straight to mine"
+        )
+    return Reading(sources.files, repo and checked_repo(repo), strict)
 
 
-def read_with_repo(part: Part, repo: str | None) -> Iterator[Message | Problem]:
-    for item in read_part(part):
-        if repo is not None and isinstance(item, Message) and item.repo is None:
-            item = replace(item, repo=repo)
-        yield item
-
-
-def sort_sources(sources: Iterable[object]) -> Sources:
+def sort_sources(given: Iterable[object]) -> Sources:
     """Find the files now, so that a wrong path fails before any work. Messages stay unread."""
-    paths: list[str | os.PathLike[str]] = []
-    streams: list[Iterable[object]] = []
-    pending = list(sources)
+    sources, paths = Sources(), []
+    frame = getattr(sys.modules.get("pandas"), "DataFrame", ())
+    pending = list(given)
     while pending:
         source = pending.pop()
-        if isinstance(source, str | os.PathLike):
+        if isinstance(source, str | os.PathLike) and is_study_file(source):
+            sources.stores.append(open_store(source))
+        elif isinstance(source, str | os.PathLike):
             paths.append(source)
+        elif isinstance(source, Tables):
+            sources.stores.append(source._database)
         elif isinstance(source, Message):
-            streams.append([source])
+            sources.streams.append([checked_message(source)])
         elif isinstance(source, Reading):
-            streams.append(chain(source.problems, source._items))
+            sources.streams.append(chain(source.problems, source._items))
+        elif isinstance(source, frame):
+            sources.streams.append(messages_in(source))
         elif isinstance(source, Iterable) and not isinstance(source, bytes | Mapping):
             items = iter(source)
             for first in items:
                 if isinstance(first, Message):
-                    streams.append(chain([first], items))
+                    sources.streams.append(map(checked_message, chain([first], items)))
                     break
                 pending.append(first)
         else:
-            raise FlakymineError(f"expected a path or messages, not {type(source).__name__}")
-    return Sources(find_inputs(paths), streams)
+            raise FlakymineError(
+                f"expected a path or messages, a DataFrame or a study, not {type(source).__name__}"
+            )
+    sources.files = find_inputs(paths)
+    return sources
 
 
 def describe(problem: Problem) -> str:

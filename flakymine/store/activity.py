@@ -10,28 +10,27 @@ from itertools import groupby, pairwise
 from flakymine.store.values import time_text
 
 _COLUMNS = "thread_key, id, repo, project, thread_kind, action, created_at, date_precision"
-_SEEN = f"""
-CREATE TEMP TABLE seen AS
-SELECT project, substr(created_at, 1, 10) AS day, repo, thread_key, id != thread_key AS is_thread,
-    thread_kind IS 'pull' AS is_pull, count(*) AS messages, min(created_at) AS first_at,
-    max(created_at) AS last_at, sum(date_precision = 'estimated') AS estimated,
-    sum(truncated) AS truncated, sum(copies - 1) AS duplicates, sum(dropped) AS dropped,
-    max(thread_kind IS NOT 'mail' AND action IS NOT 'committed') AS by_server_clock
+_COUNT_DAYS = f"""
+INSERT INTO _days
+SELECT thread_key, project, substr(created_at, 1, 10) AS day, repo, id != thread_key,
+    thread_kind IS 'pull', count(*), min(created_at), max(created_at),
+    sum(date_precision = 'estimated'), sum(truncated), sum(copies - 1), sum(dropped),
+    max(thread_kind IS NOT 'mail' AND action IS NOT 'committed')
 FROM (
-    SELECT {_COLUMNS}, truncated, copies, 0 AS dropped FROM messages
-    UNION ALL SELECT {_COLUMNS}, truncated, copies, 1 FROM _dropped
+    SELECT {_COLUMNS}, truncated, copies, 0 AS dropped FROM messages WHERE thread_key IN changed
+    UNION ALL SELECT {_COLUMNS}, truncated, copies, 1 FROM _dropped WHERE thread_key IN changed
 ) GROUP BY thread_key, project, day"""
 _DAYS = """
-SELECT project, day, max(by_server_clock) FROM seen WHERE day <= ?
+SELECT project, day, max(by_server_clock) FROM _days WHERE day <= ?
 GROUP BY project, day ORDER BY project, day"""
 _ACTIVITY = """
 WITH counts AS (
     SELECT project, repo, day, messages, estimated, truncated, duplicates, dropped, last_at,
         0 AS pulls, 0 AS threads, NULL AS opened_at
-    FROM seen
+    FROM _days
     UNION ALL SELECT min(project), min(repo), min(day), 0, 0, 0, 0, 0, NULL,
         max(is_pull), 1, min(first_at)
-    FROM seen WHERE is_thread GROUP BY thread_key
+    FROM _days WHERE is_thread GROUP BY thread_key
 )
 INSERT INTO activity (project, repo, month, messages, pulls, threads, estimated, truncated,
     duplicates, dropped, last_at, last_opened_at)
@@ -47,13 +46,13 @@ _TIMES_THE_LONGEST_SILENCE = 5
 
 
 def count_activity(db: sqlite3.Connection) -> None:
-    """Fill `activity` from the messages, the dropped ones too."""
-    db.execute(_SEEN)
+    """Bring `activity` up to date with the changed threads, the dropped ones too."""
+    db.execute("DELETE FROM _days WHERE thread_key IN changed")
+    db.execute(_COUNT_DAYS)
     db.execute("CREATE TEMP TABLE trusted (project TEXT UNIQUE, last_day TEXT)")
     db.executemany("INSERT INTO trusted VALUES (?, ?)", list(_last_trusted_days(db)))
     db.execute("DELETE FROM activity")
     db.execute(_ACTIVITY)
-    db.execute("DROP TABLE seen")
     db.execute("DROP TABLE trusted")
 
 

@@ -14,12 +14,14 @@ from tempfile import TemporaryDirectory
 from flakymine.core.errors import FlakymineError
 from flakymine.core.files import is_sqlite_file as is_sqlite_file
 from flakymine.store import schema
-from flakymine.store.migrations import upgrade
+
+Connection = sqlite3.Connection
 
 WRITER_WAIT_SECONDS = 10.0
 OLDEST_SQLITE = (3, 35)
 _CACHE_KIB = 128 * 1024
 _PAGE_BYTES = 16 * 1024
+_MOST_FREE_SHARE = 0.15
 
 
 def setting(db: sqlite3.Connection, name: str) -> str | None:
@@ -28,7 +30,13 @@ def setting(db: sqlite3.Connection, name: str) -> str | None:
 
 
 def set_setting(db: sqlite3.Connection, name: str, value: str) -> None:
-    db.execute("INSERT OR REPLACE INTO _settings VALUES (?, ?)", (name, value))
+    if setting(db, name) != value:
+        db.execute("REPLACE INTO _settings VALUES (?, ?)", (name, value))
+
+
+def settings(db: sqlite3.Connection, prefix: str) -> dict[str, str]:
+    query = "SELECT name, value FROM _settings WHERE instr(name, ?) = 1 ORDER BY name"
+    return dict(db.execute(query, (prefix,)))
 
 
 class Database:
@@ -75,10 +83,18 @@ class Database:
                 with _transaction(db):
                     yield db
 
+    def is_same(self, other: object) -> bool:
+        return isinstance(other, Database) and self.path.exists() and self.path.samefile(other.path)
+
     def compact(self) -> None:
         """Give back the space of deleted rows. The store is as good without, so this may fail."""
         with suppress(sqlite3.OperationalError), closing(self._connect("mode=rw")) as db:
-            db.execute("VACUUM")
+            query = (
+                "SELECT freelist_count, page_count FROM pragma_freelist_count, pragma_page_count"
+            )
+            free, pages = db.execute(query).fetchone()
+            if free > pages * _MOST_FREE_SHARE:
+                db.execute("VACUUM")
 
     def _prepare(self) -> None:
         """Create or migrate the store, once its file is known to be ours to change."""
@@ -88,7 +104,7 @@ class Database:
             db.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
             with _transaction(db):
                 # Asked again under the lock: another process may have got here first.
-                upgrade(db, self._checked_version(db))
+                _upgrade(db, self._checked_version(db))
 
     def _version(self) -> int | None:
         if not self.path.exists():
@@ -150,7 +166,7 @@ class TemporaryDatabase:
         if original is not None:
             original.backup(self._db)
         with self.writing() as db:
-            upgrade(db, db.execute("PRAGMA user_version").fetchone()[0] or None)
+            _upgrade(db, db.execute("PRAGMA user_version").fetchone()[0] or None)
 
     def __reduce__(self) -> tuple[Callable[[bytes], TemporaryDatabase], tuple[bytes]]:
         return _unpacked, (_packed(self),)
@@ -166,6 +182,13 @@ class TemporaryDatabase:
                 yield self._db
         except sqlite3.OperationalError as error:
             raise _explained(error, "the temporary store") from error
+
+
+def _upgrade(db: sqlite3.Connection, version: int | None) -> None:
+    # Not loaded by those who only look at a store of the present format.
+    from flakymine.store.migrations import upgrade
+
+    upgrade(db, version)
 
 
 def _packed(database: Database | TemporaryDatabase) -> bytes:
@@ -207,7 +230,10 @@ def _transaction(db: sqlite3.Connection) -> Iterator[None]:
     db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     db.execute("BEGIN IMMEDIATE")
     with db:
+        # The threads that this transaction must work out again. There can be millions.
+        db.execute("CREATE TEMP TABLE changed (thread_key TEXT PRIMARY KEY) WITHOUT ROWID")
         yield
+        db.execute("DROP TABLE changed")
 
 
 def _check_sqlite() -> None:

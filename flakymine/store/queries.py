@@ -13,7 +13,8 @@ def _columns(record: type[Event | Incident | FlakyTest]) -> str:
 
 MESSAGES = """
     SELECT id, repo, thread, thread_kind, title, action, position, comment_id, "commit", author,
-        is_bot, created_at, date_precision, url, body, truncated, labels, tests, sources, project
+        is_bot, created_at, date_precision, url, body, truncated, labels, tests, sources, project,
+        details
     FROM messages WHERE {} ORDER BY thread_key, position"""
 QUERIES = {
     "messages": MESSAGES.format("true"),

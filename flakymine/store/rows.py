@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Iterator
 from datetime import datetime
 from typing import TypeVar
 
@@ -41,3 +42,9 @@ def message_text(db: sqlite3.Connection, id: str) -> tuple[str, str | None, str]
     """A message's action, title and body."""
     row = db.execute("SELECT action, title, body FROM messages WHERE id = ?", (id,)).fetchone()
     return row and (row[0], row[1], row[2])
+
+
+def message_rows(db: sqlite3.Connection) -> Iterator[dict[str, object]]:
+    cursor = db.execute(QUERIES["messages"])
+    names = [description[0] for description in cursor.description]
+    return (dict(zip(names, cells, strict=True)) for cells in cursor)

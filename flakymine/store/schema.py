@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 
+from flakymine.store import results
+
 APPLICATION_ID = int.from_bytes(b"flky")
 FORMAT_VERSION = 2
 
@@ -14,7 +16,7 @@ PROJECT = """project TEXT AS (coalesce(repo, CASE
 """The repository, else the Jira project or the list."""
 
 SCHEMA = f"""
--- Results. Times are ISO 8601 text in UTC, lists are JSON arrays, and flags are 0 or 1.
+-- What users see. Times are ISO 8601 text in UTC, lists are JSON arrays, and flags are 0 or 1.
 CREATE TABLE messages (
     id TEXT PRIMARY KEY, repo TEXT, thread TEXT, thread_kind TEXT, title TEXT, action TEXT NOT NULL,
     position INTEGER NOT NULL, comment_id TEXT, "commit" TEXT, author TEXT, is_bot INTEGER NOT NULL,
@@ -40,31 +42,33 @@ CREATE TABLE events (
     evidence TEXT NOT NULL, jobs TEXT NOT NULL, run_urls TEXT NOT NULL, hit_threads TEXT NOT NULL,
     tied_by TEXT, detail TEXT, position INTEGER NOT NULL, author TEXT, is_bot INTEGER NOT NULL,
     project TEXT,
-    alone_in TEXT -- the thread's key, if it was linked without regard to any other
+    unit TEXT -- names the set of threads that were linked together to give this row
 );
-CREATE INDEX events_alone ON events (alone_in);
+CREATE INDEX events_by_unit ON events (unit);
 CREATE TABLE incidents (
     id TEXT NOT NULL, repo TEXT, test_id TEXT, test TEXT, status TEXT NOT NULL, opened_at TEXT,
     ended_at TEXT, threads TEXT NOT NULL, fixes TEXT NOT NULL, reports INTEGER NOT NULL,
     retriggers INTEGER NOT NULL, cause TEXT NOT NULL, remedy TEXT, recurrence_of TEXT,
     mitigated_at TEXT, duplicates TEXT NOT NULL, title TEXT, url TEXT, project TEXT,
     confidence REAL NOT NULL DEFAULT 0, basis TEXT NOT NULL DEFAULT '', end_reason TEXT,
-    links TEXT NOT NULL DEFAULT '[]'
+    links TEXT NOT NULL DEFAULT '[]', unit TEXT
 );
 CREATE TABLE tests (
     test_id TEXT NOT NULL, repo TEXT, test TEXT NOT NULL, spellings TEXT NOT NULL,
     status TEXT NOT NULL, incidents INTEGER NOT NULL, reports INTEGER NOT NULL,
     retriggers INTEGER NOT NULL, first_seen TEXT, last_seen TEXT, container TEXT,
     variants TEXT NOT NULL, project TEXT, file TEXT, owners TEXT NOT NULL DEFAULT '[]',
-    skip_line INTEGER, skip_commit TEXT
+    skip_line INTEGER, skip_commit TEXT, unit TEXT
 );
 CREATE TABLE threads (
     thread_key TEXT PRIMARY KEY, repo TEXT, thread TEXT, thread_kind TEXT, title TEXT, url TEXT,
     state TEXT NOT NULL, opened_at TEXT, ended_at TEXT, last_at TEXT, messages INTEGER NOT NULL,
     assignees TEXT NOT NULL DEFAULT '[]', loose_project TEXT, {PROJECT},
+    unit TEXT,
     bearing INTEGER NOT NULL -- 0: nothing of interest, 1: re-runs only, 2: flakiness
 );
 CREATE INDEX threads_bearing ON threads (bearing, thread_key) WHERE bearing > 0;
+CREATE INDEX threads_by_unit ON threads (unit) WHERE unit IS NOT NULL;
 CREATE INDEX threads_loose ON threads (loose_project, repo) WHERE loose_project IS NOT NULL;
 CREATE TABLE activity (
     repo TEXT, month TEXT, messages INTEGER NOT NULL, pulls INTEGER NOT NULL,
@@ -77,50 +81,53 @@ CREATE INDEX problems_by_part ON problems (part);
 
 -- What was read. Everything else can be worked out again from `_copies`.
 CREATE TABLE _settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE _inputs (
-    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT, repo TEXT, readers TEXT
+CREATE TABLE _parts ( -- one version of a stretch of a file, or of a clone
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    input TEXT NOT NULL, -- what `mine` was given: the file itself, or a store that had read it
+    path TEXT NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL, digest TEXT, stamp TEXT,
+    repo TEXT,           -- for its messages that name none
+    read_by TEXT,        -- the version of the code
+    filed_by TEXT,       -- the version of the code and configuration that chose its copies' threads
+    is_current INTEGER NOT NULL,
+    is_damaged INTEGER NOT NULL, -- it had a problem as a whole, such as a wrong checksum
+    checkout BLOB
 );
-CREATE TABLE _parts (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, input INTEGER NOT NULL, start INTEGER NOT NULL,
-    stop INTEGER, digest TEXT,
-    current INTEGER NOT NULL DEFAULT 1 -- 0 once the file no longer holds these bytes
-);
-CREATE INDEX _parts_by_input ON _parts (input);
-CREATE TABLE _copies (
-    thread_key TEXT NOT NULL, node TEXT, act TEXT NOT NULL, part INTEGER NOT NULL,
-    record BLOB NOT NULL -- a Message as its reader gave it, in JSON
+CREATE INDEX _parts_by_input ON _parts (input, path);
+CREATE TABLE _copies ( -- the messages that one part holds of one thread, as their reader gave them
+    thread_key TEXT NOT NULL, part INTEGER NOT NULL,
+    claimed TEXT NOT NULL, node TEXT, parent TEXT, -- see merging.filing
+    messages BLOB -- JSON Lines in Zstandard; null once the thread is dropped
 );
 CREATE INDEX _copies_by_thread ON _copies (thread_key);
 CREATE INDEX _copies_by_part ON _copies (part);
-CREATE INDEX _copies_by_node ON _copies (node, thread_key) WHERE node IS NOT NULL;
+CREATE INDEX _copies_by_claim ON _copies (claimed) WHERE node IS NOT NULL;
+CREATE INDEX _copies_by_node ON _copies (node) WHERE node IS NOT NULL;
+CREATE INDEX _copies_by_parent ON _copies (parent) WHERE parent IS NOT NULL;
+CREATE INDEX _copies_dropped ON _copies (thread_key, part, node) WHERE messages IS NULL;
 
--- Working state.
-CREATE TABLE _kin ( -- mails and commits, whose thread may be known only from other input
-    node TEXT, parent TEXT, thread_key TEXT, PRIMARY KEY (node, parent, thread_key)
+-- What was worked out for each thread, so that a refresh need only look at those that changed.
+CREATE TABLE _notes (thread_key TEXT PRIMARY KEY, is_whole INTEGER NOT NULL, notes BLOB NOT NULL);
+CREATE TABLE _links (
+    thread_key TEXT, target TEXT, strength INTEGER, PRIMARY KEY (thread_key, target, strength)
 ) WITHOUT ROWID;
-CREATE TABLE _ties (
-    thread_key TEXT, target TEXT,
-    strength INTEGER, -- 0: a failure was seen there, 1: a mention, 2: a fix, duplicate or the like
-    PRIMARY KEY (thread_key, target, strength)
+CREATE INDEX _links_by_target ON _links (target);
+CREATE TABLE _citations ( -- a project in a change's `title` or `text`, or a `setting` that applied
+    thread_key TEXT, -- for an alias of a test, the unit
+    kind TEXT, name TEXT, repo TEXT, PRIMARY KEY (thread_key, kind, name, repo)
 ) WITHOUT ROWID;
-CREATE INDEX _ties_by_target ON _ties (target);
-CREATE TABLE _citations (
-    thread_key TEXT, project TEXT, repo TEXT, in_title INTEGER,
-    PRIMARY KEY (thread_key, project, repo, in_title)
-) WITHOUT ROWID;
-CREATE TABLE _notes (thread_key TEXT PRIMARY KEY, is_brief INTEGER NOT NULL, notes BLOB NOT NULL);
-CREATE TABLE _linked_alone (thread_key TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE _days (
+    thread_key TEXT, project TEXT, day TEXT, repo TEXT, is_thread INTEGER, is_pull INTEGER,
+    messages INTEGER, first_at TEXT, last_at TEXT, estimated INTEGER, truncated INTEGER,
+    duplicates INTEGER, dropped INTEGER, by_server_clock INTEGER
+);
+CREATE INDEX _days_by_thread ON _days (thread_key);
 CREATE TABLE _dropped ( -- messages that are counted but not kept
-    thread_key TEXT, id TEXT, node TEXT, repo TEXT, loose_project TEXT, thread_kind TEXT,
+    thread_key TEXT, id TEXT, repo TEXT, loose_project TEXT, thread_kind TEXT,
     action TEXT, created_at TEXT, date_precision TEXT, id_sequence TEXT, comment_id TEXT,
     truncated INTEGER NOT NULL DEFAULT 0, copies INTEGER NOT NULL DEFAULT 1, {PROJECT},
     PRIMARY KEY (thread_key, id)
 ) WITHOUT ROWID;
-CREATE INDEX _dropped_by_node ON _dropped (node, thread_key) WHERE node IS NOT NULL;
-CREATE TABLE _dropped_from (
-    thread_key TEXT, part INTEGER, PRIMARY KEY (thread_key, part)
-) WITHOUT ROWID;
-"""
+{results.SCHEMA}"""
 
 
 def create(db: sqlite3.Connection) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
@@ -17,14 +16,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _TOTALS = """
-SELECT (SELECT count(*) FROM _inputs), (SELECT coalesce(sum(messages), 0) FROM threads),
-    (SELECT count(*) FROM _dropped),
+SELECT coalesce((SELECT value + 0 FROM _settings WHERE name = 'inputs'),
+        (SELECT count(DISTINCT input) FROM _parts)),
+    (SELECT coalesce(sum(messages), 0) FROM threads),
+    (SELECT coalesce(sum(dropped), 0) FROM activity),
     (SELECT count(DISTINCT message_id) FROM events WHERE label = 'ci_retrigger')
 """
-_INPUTS = """
-SELECT DISTINCT path FROM _inputs JOIN _parts ON input = _inputs.id
-WHERE EXISTS (SELECT 1 FROM _copies WHERE part = _parts.id)
-    OR _parts.id IN (SELECT part FROM problems UNION SELECT part FROM _dropped_from)"""
 
 
 class _Totals(NamedTuple):
@@ -131,8 +128,10 @@ class Tables:
 
     def _inputs(self) -> Iterator[str]:
         """The files that the study was made from, which no output may replace."""
+        from flakymine.store.inputs import input_paths
+
         with self._database.reading() as db:
-            paths = [os.fsdecode(path) for (path,) in db.execute(_INPUTS)]
+            paths = input_paths(db)
         yield from paths
 
     def _spare_inputs(self, *outputs: Path) -> None:

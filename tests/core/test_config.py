@@ -1,7 +1,10 @@
+from typing import get_args
+
 import pytest
 
 from flakymine import FlakymineError
-from flakymine.core.config import load_config
+from flakymine.core.config import Cause, load_config
+from flakymine.extract.causes import CAUSES
 
 TOML = """bots = ["café-bot"]
 
@@ -37,7 +40,7 @@ def test_a_file_is_read_as_editors_save_it(tmp_path, encoding, newline):
         ("[[commands]]\nnome = 'n'", "the keys are name, pattern"),
         ("method = 'all'", "choose from both, rules, model"),
         ("[[corrections]]\nmessage = 'm'\nstatus = 'done'", "choose from open, fixed"),
-        ("[[corrections]]\nmessage = 'm'\ncause = 'race'", "a cause is one of .*concurrency"),
+        ("[[corrections]]\nmessage = 'm'\ncause = 'race'", "cause.*choose from .*concurrency"),
         ("[[corrections]]\nmessage = 'm'\n" * 2, "m has two corrections"),
         ("[projects]\nKILN = 'kiln'", "flakymine.toml: a repository is written"),
         ('bots = []\nmodel = "C:\\Users\\m.json"', "line 2.*model = .*single quotes"),
@@ -48,3 +51,7 @@ def test_a_mistake_is_named(tmp_path, text, complaint):
     path.write_text(text)
     with pytest.raises(FlakymineError, match=complaint):
         load_config(path)
+
+
+def test_a_correction_takes_the_causes_that_are_found():
+    assert set(get_args(Cause)) == {*CAUSES, "unknown"}

@@ -10,6 +10,7 @@ import pytest
 import flakymine as fm
 from benchmarks.mailbox_generator import write_mbox
 from flakymine.pipeline import run
+from flakymine.store.values import column
 from tests.builders import (
     QUIET_FIX,
     REPORT,
@@ -177,7 +178,7 @@ def test_screening_loses_nothing_against_linking_every_thread(sample, tmp_path, 
     write_mbox(tmp_path / "list.mbox", 600)
     generated = fm.mine(tmp_path)
     monkeypatch.setattr(
-        run, "within_reach", lambda space: set(space.column("SELECT thread_key FROM threads"))
+        run, "within_reach", lambda db: set(column(db, "SELECT thread_key FROM threads"))
     )
     assert_same_tables(fm.mine(fm.sample_archive()), sample)
     assert_same_tables(fm.mine(tmp_path), generated)

@@ -2,6 +2,7 @@ import pytest
 
 import flakymine as fm
 from flakymine.pipeline import run
+from flakymine.store.values import column
 from tests.builders import (
     QUIET_FIX,
     REPORT,
@@ -35,7 +36,7 @@ def test_what_repeats_or_reverts_a_quiet_fix_is_linked(fixed, tmp_path, title, b
     study = fm.mine(fixed, later)
     assert "14" in study.incidents.threads[0]
     monkeypatch.setattr(
-        run, "within_reach", lambda s: set(s.column("SELECT thread_key FROM threads"))
+        run, "within_reach", lambda db: set(column(db, "SELECT thread_key FROM threads"))
     )
     assert_same_tables(study, fm.mine(fixed, later))
 

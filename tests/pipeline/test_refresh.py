@@ -5,7 +5,8 @@ import pytest
 
 import flakymine as fm
 from benchmarks.mailbox_generator import write_mbox
-from flakymine.pipeline import intake, reading, run
+from flakymine.pipeline import batches, ingest, run
+from flakymine.store.copies import unpack
 from tests.builders import (
     CHORE,
     QUIET_FIX,
@@ -31,14 +32,16 @@ def archive(tmp_path):
 
 @pytest.fixture
 def parts_read(monkeypatch):
-    parts, read_part = [], reading.read_part
-    monkeypatch.setattr(reading, "read_part", lambda part: parts.append(part) or read_part(part))
+    parts, read_part = [], batches.read_part
+    monkeypatch.setattr(
+        batches, "read_part", lambda part, **how: parts.append(part) or read_part(part, **how)
+    )
     return parts
 
 
 def copies_in(store):
     with closing(sqlite3.connect(store)) as db:
-        return db.execute("SELECT count(*) FROM _copies").fetchone()[0]
+        return sum(len(unpack(row[0])) for row in db.execute("SELECT messages FROM _copies"))
 
 
 def test_only_new_files_are_read_and_a_late_fix_changes_the_old_incident(
@@ -62,7 +65,7 @@ def test_a_file_saved_again_with_the_same_bytes_is_not_read(archive, store, part
 
 
 def test_only_the_end_of_a_grown_mbox_is_read(tmp_path, store, parts_read, monkeypatch):
-    monkeypatch.setattr(intake, "PART_BYTES", 100_000)
+    monkeypatch.setattr(ingest, "PART_BYTES", 100_000)
     mbox = tmp_path / "list.mbox"
     write_mbox(mbox, 400)
     fm.mine(mbox, store=store)
@@ -119,8 +122,8 @@ def test_stored_messages_are_labelled_again_when_a_rule_changes(archive, store):
 
 def test_an_unchanged_rule_causes_no_work(archive, store, monkeypatch):
     write_threads(archive / "threads.jsonl", CHORE)
-    runs, conclude = [], run._conclude
-    monkeypatch.setattr(run, "_conclude", lambda *args: runs.append(conclude(*args)))
+    runs, label = [], run.label_changed
+    monkeypatch.setattr(run, "label_changed", lambda *args: runs.append(label(*args)))
     for _ in range(2):
         fm.mine(archive, store=store, rules=[lambda each: None if each.body in {"a", "b"} else ()])
     assert len(runs) == 1
@@ -153,8 +156,7 @@ def test_another_repo_argument_moves_a_files_messages(tmp_path, store):
 
 
 def test_keeping_only_relevant_threads_gives_the_same_incidents_and_counts(tmp_path, monkeypatch):
-    monkeypatch.setattr(intake, "PART_BYTES", 200_000)
-    monkeypatch.setattr(run, "COPIES_BETWEEN_DROPS", 200)
+    monkeypatch.setattr(ingest, "PART_BYTES", 200_000)
     mbox, store = tmp_path / "list.mbox", tmp_path / "study.db"
     write_mbox(mbox, 900)
     fm.mine(mbox, store=store, keep="relevant")

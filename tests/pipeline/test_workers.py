@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster
 import flakymine as fm
 from benchmarks.mailbox_generator import write_mbox
 from flakymine.cli import main
-from flakymine.pipeline import intake
+from flakymine.pipeline import ingest
 from tests.builders import assert_same_tables, message
 
 
@@ -31,7 +31,7 @@ def alone(mbox):
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr(intake, "PART_BYTES", 300_000)
+    monkeypatch.setattr(ingest, "PART_BYTES", 300_000)
 
 
 @pytest.fixture(scope="module")

@@ -96,7 +96,7 @@ def run_damaged(store, tmp_path, damage):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX facts")
-@pytest.mark.parametrize("step", ["settle", "relink", "_conclude"])
+@pytest.mark.parametrize("step", ["label_changed", "link_projects", "run_stages"])
 def test_a_kill_leaves_the_last_good_state(store, report, tmp_path, step):
     damage = (
         f"step = run.{step}\n"
@@ -110,7 +110,7 @@ def test_a_kill_leaves_the_last_good_state(store, report, tmp_path, step):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX resource limits")
-@pytest.mark.parametrize("room", [100_000, 1_500_000])
+@pytest.mark.parametrize("room", [100_000, 700_000])
 def test_a_full_disk_leaves_the_last_good_state(store, report, tmp_path, room):
     damage = f"resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
     _, result = run_damaged(store, tmp_path, damage)

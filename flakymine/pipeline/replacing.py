@@ -1,0 +1,140 @@
+"""What becomes of the messages that an earlier version of a file gave.
+
+People overwrite a file with the next month's mail or the latest hundred issues, and the store is
+then all that holds the rest. So a message goes only if the new version speaks for it.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from flakymine.core.checkouts import Checkout
+from flakymine.core.records import Message
+from flakymine.readers import Input, part_digest
+from flakymine.store import copies, inputs
+from flakymine.store.copies import Copies
+from flakymine.store.database import Connection
+from flakymine.store.inputs import StoredPart
+
+_MOST_OF_IT = 0.5
+
+
+def retire(db: Connection, parts: Iterable[StoredPart]) -> None:
+    """Their file has changed. A part that turns out to be as it was is made current again."""
+    for part in parts:
+        part.is_current = False
+        inputs.save_part(db, part)
+
+
+def replace_older(db: Connection, parts: Sequence[StoredPart], added: Collection[int]) -> None:
+    """Of all the parts of one file, let those just `added` replace those that are retired."""
+    new = {part.start: part for part in parts if part.id in added}
+    old = [part for part in parts if not part.is_current]
+    # The same bytes with another `repo=` correct it, also for what the file held before.
+    repos = {part.repo: new[0].repo for part in old if _is_same(part, new.get(0))}
+    continued = {part.id: part for part in old if _is_continued(part, new.get(part.start))}
+    inputs.forget_parts(db, continued.values())
+    if not (old := [part for part in old if part.id not in continued]):
+        return
+    is_sound = not any(inputs.problems_of(db, part.id) for part in new.values())
+    newer = _Newer(db, new.values())
+    shares = [newer.share_of(copies.copies_of(db, part.id), is_sound) for part in old]
+    for part, share in zip(old, shares, strict=True):
+        is_same_size = part.start in new and new[part.start].stop == part.stop
+        is_mended = part.is_damaged and (is_same_size or share >= _MOST_OF_IT)
+        if is_sound and new and is_mended:
+            inputs.forget_parts(db, [part])
+            continue
+        copies.revise_copies(db, part.id, newer.outlasting)
+        inputs.forget_problems(db, part.id)
+        if repos.get(part.repo, part.repo) != part.repo:
+            part.repo, part.filed_by = repos[part.repo], None
+            inputs.save_part(db, part)
+
+
+def vanished_files(db: Connection, files: Sequence[Input]) -> list[StoredPart]:
+    """What gave only problems and has since been deleted, or is a folder that is empty no more."""
+    given = {file.path for file in files}
+
+    def has_vanished(path: Path) -> bool:
+        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises in a closed folder.
+            return any(other.startswith(f"{path}{os.sep}") for other in given)
+        return path.is_absolute() and os.access(path.parent, os.X_OK) and not os.path.lexists(path)
+
+    unread = inputs.unread_files(db)
+    return [part for part in unread if part.path not in given and has_vanished(Path(part.path))]
+
+
+class _Newer:
+    """What the new version of a file holds."""
+
+    def __init__(self, db: Connection, parts: Iterable[StoredPart]) -> None:
+        self._acts: set[int] = set()
+        self._openings: set[int] = set()
+        self._filed: set[str] = set()
+        self._restated: set[str] = set()
+        for row in (row for part in parts for row in copies.copies_of(db, part.id)):
+            for message in copies.unpack(row.messages) if row.messages else ():
+                self._acts.add(_act(message))
+                if message.action == "opened":
+                    self._openings.add(_opening(message))
+                if message.action == "opened" or row.filing.node:
+                    self._filed.add(row.filing.node or row.filing.claimed)
+
+    def share_of(self, old: Iterable[Copies], is_sound: bool) -> float:
+        """How many of the old rows it has something of.
+
+        If it is sound, it notes the threads that it has from their first post. Those it restates.
+        """
+        rows = matched = 0
+        for row in old:
+            rows += 1
+            matched += self.outlasting(row) != [row]
+            for message in copies.unpack(row.messages) if row.messages and is_sound else ():
+                is_opening = message.action == "opened" and message.thread_kind != "mail"
+                if is_opening and _opening(message) in self._openings:
+                    self._restated.add(message.thread_key)
+        return matched / rows if rows else 1.0
+
+    def outlasting(self, old: Copies) -> list[Copies]:
+        if old.messages is None:
+            return [] if (old.filing.node or old.filing.claimed) in self._filed else [old]
+        messages = copies.unpack(old.messages)
+        left = [
+            message
+            for message in messages
+            if _act(message) not in self._acts and message.thread_key not in self._restated
+        ]
+        if len(left) == len(messages):
+            return [old]
+        return copies.pack([(old.filing, left)]) if left else []
+
+
+def _act(message: Message) -> int:
+    """Without a repository an id may be another project's, and Message-IDs do repeat."""
+    is_sure = message.repo is not None and message.mail_id is None
+    return hash((message.mail_id or message.id, None if is_sure else message.created_at))
+
+
+def _opening(message: Message) -> int:
+    return hash((message.thread_key, message.created_at))
+
+
+def _is_same(old: StoredPart, new: StoredPart | None) -> bool:
+    return new is not None and old.digest is not None and old.digest == new.digest
+
+
+def _is_continued(old: StoredPart, new: StoredPart | None) -> bool:
+    """Whether the new part has the old one's bytes and maybe more, or is the same clone."""
+    if new is None or _is_same(old, new):
+        return new is not None
+    if old.checkout and new.checkout:
+        repos = {
+            msgspec.json.decode(each.checkout or b"", type=Checkout).repo for each in (old, new)
+        }
+        return len(repos) == 1 and None not in repos and not new.is_damaged
+    return old.stop < new.stop and old.digest == part_digest(old.part)

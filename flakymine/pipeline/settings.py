@@ -1,0 +1,66 @@
+"""What a store remembers of the arguments of `mine`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import msgspec
+
+from flakymine.core.config import Config, Rule, joined_configs
+from flakymine.core.errors import FlakymineError
+from flakymine.core.records import digest
+from flakymine.pipeline.job import Job
+from flakymine.pipeline.joining import store_name
+from flakymine.store.database import (
+    Connection,
+    Database,
+    TemporaryDatabase,
+    set_setting,
+    setting,
+    settings,
+)
+from flakymine.store.inputs import IN_MEMORY
+
+_JOINED = "config of "
+
+
+def recall_job(
+    db: Connection,
+    config: Config | None,
+    rules: tuple[Rule, ...] | None,
+    stores: Sequence[Database | TemporaryDatabase],
+) -> Job:
+    """The job of this run, from its arguments, the store's last, and those of joined stores."""
+    # Format 1 joined no stores, so its one configuration is its own.
+    own = msgspec.json.encode(config).decode() if config else setting(db, "own config")
+    own = own or ("" if settings(db, _JOINED) else setting(db, "config") or "")
+    earlier_rules = [setting(db, "rules")]
+    for store in stores:
+        with store.reading() as other:
+            theirs, name = setting(other, "config") or "{}", store_name(store)
+            set_setting(db, _JOINED + (digest(theirs) if name == IN_MEMORY else name), theirs)
+            earlier_rules.append(setting(other, "rules"))
+    if rules is None and any(earlier_rules):
+        raise FlakymineError(
+            f"the study was mined with rules ({', '.join(filter(None, earlier_rules))}), and their "
+            "labels would be lost: pass them again, or drop them with rules=[] (--drop-rules)"
+        )
+    joined = [_decoded(text) for text in settings(db, _JOINED).values()]
+    job = Job(joined_configs(joined, _decoded(own) if own else None), rules or ())
+    set_setting(db, "own config", own)
+    set_setting(db, "config", msgspec.json.encode(job.config).decode())
+    names = (getattr(rule, "__name__", type(rule).__name__) for rule in job.rules)
+    set_setting(db, "rules", ", ".join(names))
+    return job
+
+
+def changes(db: Connection, name: str, value: str) -> bool:
+    """Remember the value, and say whether the store had another."""
+    if setting(db, name) == value:
+        return False
+    set_setting(db, name, value)
+    return True
+
+
+def _decoded(text: str) -> Config:
+    return msgspec.json.decode(text, type=Config)

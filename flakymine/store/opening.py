@@ -1,0 +1,21 @@
+"""Open the file of a study, whichever kind it is."""
+
+from __future__ import annotations
+
+from os import PathLike
+from os.path import expanduser
+from pathlib import Path
+
+from flakymine.core.files import is_sqlite_file
+from flakymine.store.database import Database, TemporaryDatabase
+
+
+def is_study_file(path: str | PathLike[str]) -> bool:
+    return is_sqlite_file(Path(expanduser(path)))  # noqa: PTH111 - it may name no user.
+
+
+def open_store(path: str | PathLike[str]) -> Database | TemporaryDatabase:
+    """Fails here, not at the first question, if the file holds no study."""
+    database = Database(Path(path))
+    with database.reading():
+        return database
