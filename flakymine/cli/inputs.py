@@ -37,7 +37,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
 
 def open_study(args: argparse.Namespace, *, refresh: bool = False) -> Study:
     """Mine the paths. A store given alone is changed only if it is to be refreshed."""
-    from flakymine.pipeline.entry import load
+    from flakymine.mining import load
     from flakymine.store.opening import is_study_file
 
     paths, store = args.paths, args.store
@@ -58,7 +58,7 @@ def open_study(args: argparse.Namespace, *, refresh: bool = False) -> Study:
 def _mine(paths: list[str], store: str | None, args: argparse.Namespace) -> Study:
     from functools import partial
 
-    from flakymine.pipeline.entry import mine
+    from flakymine.mining import mine
 
     run = partial(
         mine,
