@@ -4,6 +4,7 @@ import quopri
 
 import pytest
 
+import flakymine as fm
 from flakymine.readers import github, limits
 from flakymine.readers import mail as mail_reader
 from tests.readers.files import issue, json_lines, mail, mbox, numbers, read_bytes
@@ -152,3 +153,17 @@ def test_a_page_that_a_browser_saved_as_a_single_file(tmp_path):
     [message], problems = read_bytes(tmp_path, saved)
     assert ([message], problems) == read_bytes(tmp_path, page)
     assert message.body == "The café squeaks."
+
+
+def test_a_page_under_thousands_of_blank_lines(tmp_path):
+    first, _, rest = (fm.sample_archive() / "ponymail-thread.txt").read_text().partition("\n")
+    clean, padded = (
+        read_bytes(tmp_path, f"{first}\n{gap}{rest}".encode()) for gap in ("", "  \n" * 5000)
+    )
+    assert padded == clean != ([], [])
+
+
+def test_a_page_of_tags_that_are_never_closed_is_refused(tmp_path):
+    page = b'<html><span class="js-issue-title">Gears</span>' + b"<div>" * 5000
+    _, [problem] = read_bytes(tmp_path, page)
+    assert "nested too deeply" in problem.reason

@@ -94,6 +94,7 @@ class JsonScanner:
         self._text: str | None = None
         self._data_offset = offset
         self._at = 0
+        self._line_end = 0  # Found once for a long line, however many of its records are broken.
         self._open_arrays = 0
 
     def __iter__(self) -> Iterator[Record | Damage]:
@@ -162,7 +163,7 @@ class JsonScanner:
             dropped = max(0, self._at - _LONGEST_INDENT)
             self._data, self._text = self._data[dropped:] + more, None
             self._data_offset += dropped
-            self._at -= dropped
+            self._at, self._line_end = self._at - dropped, 0
         return bool(more)
 
     def _skip_gap(self) -> bool:
@@ -250,12 +251,14 @@ class JsonScanner:
             sibling = re.compile(rb"\n[ \t]{0,%d}(?=[{\[])|\n\]" % len(indent))
             line = sibling.search(self._data, self._at)
             return line.start() if line else None
-        line = _TOP_LEVEL_LINE.search(self._data, self._at)
-        end = line.start() if line else len(self._data)
+        if self._line_end <= self._at:
+            line = _TOP_LEVEL_LINE.search(self._data, self._at)
+            self._line_end = line.start() if line else len(self._data)
+        end = self._line_end
         found = record_end(self._data, self._at, end, in_array=self._open_arrays > 0)
         if not (found or self._open_arrays):
             found = self._glued_record(end)
-        return found or (end if line else None)
+        return found or (end if end < len(self._data) else None)
 
     def _glued_record(self, end: int) -> int | None:
         """A writer that died in mid-line starts its next record there, with the same first key."""

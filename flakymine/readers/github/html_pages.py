@@ -18,6 +18,7 @@ from flakymine.readers.github.timeline import only_reruns_ci
 from flakymine.readers.github.urls import parse_anchor
 from flakymine.readers.rendered import to_markdown
 
+_MAX_DEPTH = 500
 _GITHUB = "https://github.com"
 _SIGNS = re.compile(r"js-comment-body|js-issue-title|issue-viewer|issue-title|react-app\.embedded")
 _ADDRESSES = "link[rel=canonical], meta[property='og:url']"
@@ -43,10 +44,19 @@ _POST_ID = re.compile(
 )
 
 
+class _ShallowSoup(BeautifulSoup):
+    """Each search in a page takes time in proportion to its depth."""
+
+    def pushTag(self, tag: Tag) -> None:
+        if len(self.tagStack) > _MAX_DEPTH:
+            raise RecursionError
+        super().pushTag(tag)
+
+
 def read_html(markup: str, source: str) -> list[Message | Problem] | None:
     if _SIGNS.search(markup) is None:
         return None
-    soup = BeautifulSoup(markup, "lxml")
+    soup = _ShallowSoup(markup, "lxml")
     scripts = soup.select("script[data-target='react-app.embeddedData']")
     payloads = list(embedded.read_payloads((script.get_text() for script in scripts), source))
     thread = _identify(soup, source) or embedded.find_thread(payloads) or _in_heading(soup, source)

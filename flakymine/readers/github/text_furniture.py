@@ -110,10 +110,12 @@ def after_thread_rows(lines: list[str], span: range) -> range:
 
 def before_commit_rows(lines: list[str], span: range) -> range:
     """A pushed commit shows as a subject and a hash, with no sentence to head it."""
-    while len(rows := trim(lines, span)) > 2 and _SHORT_HASH.fullmatch(lines[rows[-1]]):
+    rows = trim(lines, span)
+    while len(rows) > 2 and _SHORT_HASH.fullmatch(lines[rows[-1]]):
         subject = trim(lines, rows[:-1])[-1:] or rows
         has_picture = _AVATAR.fullmatch(lines[subject.start - 1]) is not None
         span = range(span.start, subject.start - has_picture)
+        rows = trim(lines, range(rows.start, span.stop))
     return span
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from datetime import datetime
 from functools import lru_cache
 
@@ -136,7 +137,7 @@ class Thread(msgspec.Struct, frozen=True, gc=False):
         return Problem(self.source, position, f"the thread is partial: {missing}")
 
 
-def with_references(message: Message, references: list[Reference]) -> Message:
+def with_references(message: Message, references: Collection[Reference]) -> Message:
     if not references:
         return message
     return replace(message, references=tuple(dict.fromkeys([*message.references, *references])))

@@ -44,7 +44,7 @@ class Timeline:
 
     thread: Thread
     messages: list[Message] = field(default_factory=list)
-    references: list[Reference] = field(default_factory=list)
+    references: dict[Reference, None] = field(default_factory=dict)
 
     def add_list(self, record: Fields, name: str, kind: CommentKind = "comment") -> None:
         """Read the events or comments in a field. `kind` is for comments that tell none."""
@@ -67,7 +67,7 @@ class Timeline:
             return
         other = thread_of(record, Thread(self.thread.source, self.thread.repo))
         if other.number and not self.thread.is_same(other):
-            self.references.append(self.thread.reference(relation, other))
+            self.references[self.thread.reference(relation, other)] = None
 
     def add_linked_pull(self, pull: Fields) -> None:
         """A pull request that is set to close this issue has done so only once it is merged."""
@@ -111,7 +111,7 @@ class Timeline:
         ties.add_link("duplicates", item.child("duplicateOf"))
         repo = repo_of_url(item.text("commit_url") or "")
         if commit and repo not in (None, self.thread.repo):
-            ties.references.append(Reference("closed_by", commit=commit, repo=repo))
+            ties.references[Reference("closed_by", commit=commit, repo=repo)] = None
         self.messages.append(
             replace(
                 self.thread.act("closed", actor_of(item, ("actor",))),
@@ -142,7 +142,7 @@ class Timeline:
         repo = repo_of_url(url or "")
         # Every fork that copies a commit refers to the thread anew.
         if sha and repo in (None, self.thread.repo) and not item.flag("isCrossRepository"):
-            self.references.append(Reference("mentions", commit=sha))
+            self.references[Reference("mentions", commit=sha)] = None
 
     def _add_cross_reference(self, item: Fields) -> None:
         source = item.child("innerSource", "source")
@@ -165,7 +165,8 @@ class Timeline:
     def _remove_duplicate_mark(self, item: Fields) -> None:
         undone = Timeline(self.thread)
         undone._add_duplicate_mark(item)
-        self.references = [tie for tie in self.references if tie not in undone.references]
+        for tie in undone.references:
+            self.references.pop(tie, None)
 
 
 _HANDLERS: dict[str, Callable[[Timeline, Fields], None]] = {
