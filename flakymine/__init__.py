@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from flakymine.labelling.classify import classify
     from flakymine.learning.evaluation import evaluate, write_sample
     from flakymine.learning.training import train
-    from flakymine.pipeline.entry import load, mine
+    from flakymine.mining import load, mine
     from flakymine.pipeline.reading import read
     from flakymine.study import Study
 
@@ -38,8 +38,8 @@ _HOMES = {
     "classify": "labelling.classify",
     "evaluate": "learning.evaluation",
     "fetch": "download",
-    "load": "pipeline.entry",
-    "mine": "pipeline.entry",
+    "load": "mining",
+    "mine": "mining",
     "read": "pipeline.reading",
     "sample_archive": "core.bundled",
     "train": "learning.training",
