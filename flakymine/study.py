@@ -24,6 +24,7 @@ from flakymine.analysis.filters import narrowed
 from flakymine.analysis.grouping import answer_by
 from flakymine.analysis.history import History, histories, history_of_incident
 from flakymine.analysis.scope import Filters, Grouping, Scope
+from flakymine.analysis.selection import Selection
 from flakymine.core.arguments import check_choice, checked_path
 from flakymine.core.errors import FlakymineError
 from flakymine.core.files import check_output, write_file
@@ -204,6 +205,51 @@ class Study(Tables):
         page = report_html(scope, lambda part: self._quoted(histories(part)), problems)
         return write_file(target, page.encode())
 
+    def export(
+        self,
+        folder: str | PathLike[str],
+        format: Literal["parquet", "csv", "jsonl"] = "parquet",
+        *,
+        tables: str | Iterable[str] | None = None,
+        pseudonyms: bool = False,
+        secret: str | None = None,
+        **filters: Unpack[Filters],
+    ) -> list[Path]:
+        """Write a file for each table, and return their paths.
+
+        Filters take each row by its own date, an incident by its opening. With `pseudonyms`, people
+        get stand-ins that differ in each export. With a `secret`, they are the same in all.
+        """
+        from flakymine.store.export import export_tables
+        from flakymine.store.pseudonyms import checked_secret
+
+        secret, narrow = checked_secret(pseudonyms, secret), self._selection(filters).narrow
+        inputs = list(self._inputs())
+        with self._database.reading() as db:
+            return export_tables(
+                db, folder, format, tables, secret=secret, narrow=narrow, inputs=inputs
+            )
+
+    def bundle(
+        self,
+        path: str | PathLike[str],
+        *,
+        bodies: bool = True,
+        pseudonyms: bool = False,
+        secret: str | None = None,
+    ) -> Path:
+        """Write the study as one zip file to publish, which `load` opens on any machine.
+
+        It holds the tables, the configuration, versions, checksums of models and inputs, and a
+        description of the method. `pseudonyms` and `secret` are as for `export`.
+        """
+        from flakymine.store.bundle import write_bundle
+        from flakymine.store.pseudonyms import checked_secret
+
+        secret, inputs = checked_secret(pseudonyms, secret), list(self._inputs())
+        with self._database.reading() as db:
+            return write_bundle(db, path, secret=secret, bodies=bodies, inputs=inputs)
+
     def __repr__(self) -> str:
         return summary.summary_text(self)
 
@@ -223,6 +269,9 @@ class Study(Tables):
     def _quoted(self, lanes: Iterable[History]) -> list[History]:
         with self._database.reading() as db:
             return with_excerpts(lanes, db)
+
+    def _selection(self, filters: Filters) -> Selection:
+        return Selection(self._scope(filters), all(value is None for value in filters.values()))
 
     def _scope(self, filters: Filters) -> Scope:
         with self._database.reading() as db:
