@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 from flakymine.analysis import (
     backlog,
     changes,
+    ci,
     closable,
     comparison,
     lookup,
@@ -21,6 +22,7 @@ from flakymine.analysis import (
 )
 from flakymine.analysis.excerpts import with_excerpts
 from flakymine.analysis.filters import narrowed
+from flakymine.analysis.frames import to_frame
 from flakymine.analysis.grouping import answer_by
 from flakymine.analysis.history import History, histories, history_of_incident
 from flakymine.analysis.scope import Filters, Grouping, Scope
@@ -40,10 +42,13 @@ from flakymine.views.timeline import Timeline
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from flakymine.analysis.ci.quarantine import Runner
+    from flakymine.analysis.ci.triage import Triaged
     from flakymine.views.charts.canvas import Chart
 
 By = Grouping | None
 ByRepo = Literal["repo", None]
+Logs = str | PathLike[str]
 
 
 class Study(Tables):
@@ -78,6 +83,40 @@ class Study(Tables):
         check_choice("by", by, ByRepo)
         answer = lookup.known(self._scope(filters), failure)
         return answer.sort_values(by, kind="stable", ignore_index=True) if by else answer
+
+    def triage(
+        self, *logs: Logs | Iterable[Logs], by: ByRepo = None, **filters: Unpack[Filters]
+    ) -> DataFrame:
+        """Why is this build red? A verdict on each failure in its logs, reports and folders.
+
+        A string is a path, unless it has several lines: then it is the log itself.
+        """
+        from flakymine.analysis.ci.triage import Triaged, as_logs
+
+        check_choice("by", by, ByRepo)
+        answer = to_frame(Triaged, self._triage(as_logs(logs), filters))
+        return answer.sort_values(by, kind="stable", ignore_index=True) if by else answer
+
+    def failure_rates(
+        self, *, per: ci.RateUnit = "test", by: ByRepo = None, **filters: Unpack[Filters]
+    ) -> DataFrame:
+        """How often does each test fail in CI? With intervals, and around its last or each fix."""
+        with self._database.reading() as db:
+            return self._answer(lambda scope: ci.failure_rates(scope, db, per), by, filters, ByRepo)
+
+    def unreported_flakes(self, *, by: ByRepo = None, **filters: Unpack[Filters]) -> DataFrame:
+        """What flakes in CI and has no open incident? The most frequent first."""
+        with self._database.reading() as db:
+            return self._answer(lambda scope: ci.unreported_flakes(scope, db), by, filters, ByRepo)
+
+    def quarantine_list(self, runner: Runner, **filters: Unpack[Filters]) -> str:
+        """The tests with open incidents, as arguments that make a runner leave them out.
+
+        `runner` is `"pytest"`, `"maven"`, `"go"`, `"jest"`, or `"gradle"` for an init script.
+        """
+        from flakymine.analysis.ci.quarantine import quarantine
+
+        return quarantine(self._scope(filters), runner).text
 
     def timeline(
         self, *tests: str | Iterable[str], by: ByRepo = None, **filters: Unpack[Filters]
@@ -265,6 +304,13 @@ class Study(Tables):
     ) -> DataFrame:
         check_choice("by", by, choices or Literal[Grouping, None])
         return answer_by(question, self._scope(filters), by)
+
+    def _triage(self, logs: Iterable[Logs | bytes], filters: Filters) -> list[Triaged]:
+        from flakymine.analysis.ci.triage import triage
+
+        scope = self._scope(filters)
+        with self._database.reading() as db:
+            return triage(scope, db, logs)
 
     def _quoted(self, lanes: Iterable[History]) -> list[History]:
         with self._database.reading() as db:

@@ -15,6 +15,7 @@ Row = TypeVar("Row", bound="DataclassInstance")
 # By annotation, so that an empty answer has the same column types as a full one.
 _DTYPES: dict[object, Any] = {
     "bool": "bool",
+    "bool | None": "boolean",
     "int": "int64",
     "int | None": "Int64",
     "float": "float64",

@@ -16,6 +16,7 @@ from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.core.periods import ALL_TIME, EARLIEST, LATEST, Period, When, starts_between
 from flakymine.core.records import Status, thread_key
+from flakymine.store.results import last_runs
 from flakymine.store.rows import read_rows
 
 Project = str | None
@@ -87,16 +88,21 @@ class Scope:
     """Each project's part of `period`, where that counts back from "now"."""
     chosen: frozenset[Project] | None = None
     """The projects that it was narrowed to, if any."""
+    tested: frozenset[Project] = frozenset()
+    """The projects that have CI runs, whether or not they have any talk."""
 
     @classmethod
     def read(cls, db: sqlite3.Connection) -> Scope:
-        return cls.of(
+        talk = cls.of(
             read_rows(db, "events", Event),
             read_rows(db, "incidents", Incident),
             read_rows(db, "tests", FlakyTest),
             read_rows(db, "threads", ThreadRow),
             read_rows(db, "activity", Activity),
         )
+        runs = last_runs(db)
+        ends = {project: time for project, time in runs.items() if time} | talk.ends
+        return replace(talk, ends=ends, tested=frozenset(runs))
 
     @classmethod
     def of(
@@ -119,7 +125,11 @@ class Scope:
     def projects(self) -> list[Project]:
         """By name. What belongs to no project comes last."""
         rows: list[Activity | Incident] = [*self.activity, *self.incidents]
-        return sorted({row.project for row in rows}, key=lambda name: (name is None, name))
+        names = self.tested | {row.project for row in rows}
+        return sorted(names, key=lambda name: (name is None, name))
+
+    def has(self, project: Project) -> bool:
+        return self.chosen is None or project in self.chosen
 
     @cached_property
     def compared(self) -> list[Project]:
@@ -255,6 +265,7 @@ class Scope:
                 if (event.incident_id in ids if event.incident_id else event.project in chosen)
             ],
             chosen=frozenset(chosen),
+            tested=self.tested.intersection(chosen),
             threads=[thread for thread in self.threads if thread.project in chosen],
             activity=[month for month in self.activity if month.project in chosen],
             ends={project: end for project, end in self.ends.items() if project in chosen},

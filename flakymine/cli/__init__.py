@@ -18,6 +18,8 @@ COMMANDS = (
     "mine",
     "timeline",
     "known",
+    "triage",
+    "quarantine",
     "changes",
     "compare",
     "report",
