@@ -20,20 +20,18 @@ from flakymine.analysis import (
     survival,
     trends,
 )
-from flakymine.analysis.excerpts import with_excerpts
+from flakymine.analysis.evidence import with_evidence, with_tests_of_results
 from flakymine.analysis.filters import narrowed
 from flakymine.analysis.frames import to_frame
 from flakymine.analysis.grouping import answer_by
-from flakymine.analysis.history import History, histories, history_of_incident
+from flakymine.analysis.history import histories, history_of_incident
 from flakymine.analysis.scope import Filters, Grouping, Scope
-from flakymine.analysis.selection import Selection
 from flakymine.core.arguments import check_choice, checked_path
 from flakymine.core.errors import FlakymineError
 from flakymine.core.files import check_output, write_file
 from flakymine.core.periods import Unit
-from flakymine.core.records import Problem, thread_key
+from flakymine.core.records import thread_key
 from flakymine.store.database import setting
-from flakymine.store.rows import read_rows
 from flakymine.store.tables import Tables
 from flakymine.views import summary
 from flakymine.views.incident import IncidentView
@@ -123,8 +121,9 @@ class Study(Tables):
     ) -> Timeline:
         """What happened to these tests? Any spelling will do, or a thread, or an incident's id."""
         check_choice("by", by, ByRepo)
-        scope = self._scope(filters)
-        lanes = self._quoted(histories(scope, lookup.find_subjects(scope, tests)))
+        with self._database.reading() as db:
+            scope = with_tests_of_results(self._scope(filters), db)
+            lanes = with_evidence(histories(scope, lookup.find_subjects(scope, tests)), scope, db)
         return Timeline(sorted(lanes, key=lambda lane: lane.project or "") if by else lanes)
 
     def incident(self, id: str) -> IncidentView:
@@ -132,12 +131,12 @@ class Study(Tables):
         from flakymine.store.frames import read_messages
 
         scope = self._scope({})
-        [history] = self._quoted([history_of_incident(scope, id)])
+        history = history_of_incident(scope, id)
         threads = [thread_key(t.repo, t.thread) for t in scope.threads_of(history.incidents[0])]
         threads += (f"mail:{name}" for name in history.incidents[0].threads)
         with self._database.reading() as db:
             messages = read_messages(db, (step.message_id for step in history.steps), threads)
-        return IncidentView(history, messages)
+            return IncidentView(with_evidence([history], scope, db)[0], messages)
 
     def disabled_tests(
         self, *, quiet_days: float = backlog.QUIET_DAYS, by: By = None, **filters: Unpack[Filters]
@@ -240,8 +239,7 @@ class Study(Tables):
             raise FlakymineError(f"{target} exists and is not an .html file: choose another name")
         check_output(target, self._inputs())
         with self._database.reading() as db:
-            problems = read_rows(db, "problems", Problem)
-        page = report_html(scope, lambda part: self._quoted(histories(part)), problems)
+            page = report_html(scope, db)
         return write_file(target, page.encode())
 
     def export(
@@ -311,13 +309,6 @@ class Study(Tables):
         scope = self._scope(filters)
         with self._database.reading() as db:
             return triage(scope, db, logs)
-
-    def _quoted(self, lanes: Iterable[History]) -> list[History]:
-        with self._database.reading() as db:
-            return with_excerpts(lanes, db)
-
-    def _selection(self, filters: Filters) -> Selection:
-        return Selection(self._scope(filters), all(value is None for value in filters.values()))
 
     def _scope(self, filters: Filters) -> Scope:
         with self._database.reading() as db:

@@ -143,7 +143,11 @@ def _disabled_test(scope: Scope, history: History, quiet_days: float) -> Disable
     issue_state = next((s for s in ("open", "unknown", "closed") if s in states), "unknown")
     moments = [step.occurred_at for step in history.steps] + [t.last_at for t in threads]
     quiet = days_between(max(filter(None, moments), default=None), history.now)
-    urls = [skip.url if skip else None, *(i.url for i in incidents), *(thread.url for thread in threads)]
+    urls = [
+        skip.url if skip else None,
+        *(i.url for i in incidents),
+        *(thread.url for thread in threads),
+    ]
     test = history.test
     return DisabledTest(
         repo=history.project,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 from dataclasses import replace
 from datetime import datetime
 
@@ -12,12 +11,13 @@ from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import Incident
 from flakymine.core.periods import ALL_TIME, LATEST, Period, span_of
 from flakymine.core.records import Status
+from flakymine.store.database import Connection
 from flakymine.store.rows import last_words
 
 _SKIP_LABELS = ("test_disabled", "test_reenabled")
 
 
-def narrowed(scope: Scope, filters: Filters, db: sqlite3.Connection) -> Scope:
+def narrowed(scope: Scope, filters: Filters, db: Connection) -> Scope:
     if unknown := filters.keys() - Filters.__annotations__:
         names = ", ".join(Filters.__annotations__)
         raise FlakymineError(f"this question has no option {min(unknown)!r}; filters are {names}")
@@ -34,7 +34,7 @@ def narrowed(scope: Scope, filters: Filters, db: sqlite3.Connection) -> Scope:
     return scope.of_last(span) if (span := span_of(filters.get("since"))) else scope
 
 
-def _as_of(scope: Scope, last: datetime, db: sqlite3.Connection) -> Scope:
+def _as_of(scope: Scope, last: datetime, db: Connection) -> Scope:
     """Undated incidents stay, so that answers can count them as left out."""
     past, words = Period(last=last), last_words(db, last)
     cited = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -11,6 +11,7 @@ from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.core.periods import ALL_TIME, LATEST
 from flakymine.core.records import LABELS, Status
+from flakymine.core.results import Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,8 @@ class History:
     gaps: list[datetime]
     excerpts: Mapping[str, str] = field(default_factory=dict)
     """By event id."""
+    results: Sequence[Result] = ()
+    """Its failures in CI, oldest first."""
 
     @property
     def name(self) -> str:

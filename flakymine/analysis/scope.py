@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,6 +15,7 @@ from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.core.periods import ALL_TIME, EARLIEST, LATEST, Period, When, starts_between
 from flakymine.core.records import Status, thread_key
+from flakymine.store.database import Connection
 from flakymine.store.results import last_runs
 from flakymine.store.rows import read_rows
 
@@ -92,7 +92,7 @@ class Scope:
     """The projects that have CI runs, whether or not they have any talk."""
 
     @classmethod
-    def read(cls, db: sqlite3.Connection) -> Scope:
+    def read(cls, db: Connection) -> Scope:
         talk = cls.of(
             read_rows(db, "events", Event),
             read_rows(db, "incidents", Incident),

@@ -11,11 +11,12 @@ from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from flakymine.analysis import backlog, changes, patterns, quality, reruns, survival, trends
+from flakymine.analysis.ci.rates import UnreportedFlake
 from flakymine.analysis.closable import Closable, closable_issues
 from flakymine.analysis.comparison import compare
 from flakymine.analysis.frames import from_frame
 from flakymine.analysis.history import History
-from flakymine.analysis.scope import UNKNOWN, Scope, grouped, subject_of
+from flakymine.analysis.scope import UNKNOWN, Scope, grouped
 from flakymine.core.periods import EARLIEST, LATEST, add_months
 from flakymine.views.charts import CHARTS, draw_chart, why_empty
 from flakymine.views.comparison import comparison_table
@@ -57,6 +58,7 @@ class Pictures:
 class Overview:
     scope: Scope
     histories: Mapping[str, History]
+    unreported: list[UnreportedFlake]
     charts: Pictures | None
     is_mixed: bool = False
 
@@ -82,7 +84,7 @@ class Overview:
 
     @property
     def subjects(self) -> int:
-        return len(set(map(subject_of, self.scope.active_in_period())))
+        return sum(self.scope.has(history.project) for history in self.histories.values())
 
     @cached_property
     def changes(self) -> list[changes.Change]:

@@ -6,7 +6,7 @@ import os
 import zlib
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import sha256
@@ -15,10 +15,15 @@ from typing import Literal
 
 from flakymine import __version__
 from flakymine.analysis.backlog import last_seen, occurrences
-from flakymine.analysis.history import History
-from flakymine.analysis.scope import SURE, Scope
+from flakymine.analysis.ci.rates import UnreportedFlake, unreported_flakes
+from flakymine.analysis.evidence import with_evidence, with_tests_of_results
+from flakymine.analysis.frames import from_frame
+from flakymine.analysis.history import History, histories
+from flakymine.analysis.scope import SURE, Scope, subject_of
 from flakymine.core.periods import EARLIEST
 from flakymine.core.records import Problem
+from flakymine.store.database import Connection
+from flakymine.store.rows import read_rows
 from flakymine.views.overview import Overview, Pictures
 from flakymine.views.pages import render
 from flakymine.views.timeline.strips import Strips
@@ -39,16 +44,16 @@ class _Entry:
     last_seen: datetime | None
 
 
-def report_html(
-    scope: Scope, histories_of: Callable[[Scope], list[History]], problems: list[Problem]
-) -> str:
+def report_html(scope: Scope, db: Connection) -> str:
     sure = scope.of_confidence(SURE)
     doubtful = len(scope.active_in_period()) - len(sure.active_in_period())
     scopes = {"all": scope, "sure": sure} if doubtful else {"all": scope}
-    histories = {name: {h.subject: h for h in histories_of(one)} for name, one in scopes.items()}
+    # A test whose incident is only doubtful has been reported all the same.
+    unreported = from_frame(UnreportedFlake, unreported_flakes(scope, db))
+    lanes = {name: _histories(one, unreported, db) for name, one in scopes.items()}
     is_mixed = len(scope.compared) > 1
     entries = sorted(
-        _entries(histories["all"], histories.get("sure", histories["all"])),
+        _entries(lanes["all"], lanes.get("sure", lanes["all"])),
         # Among projects, the most reported tests would be those of the oldest.
         key=lambda e: (
             (is_mixed and e.last_seen) or EARLIEST,
@@ -62,21 +67,32 @@ def report_html(
         "report.html",
         version=__version__,
         projects=scope.compared,
-        overviews=list(_overviews(scopes, histories)),
+        overviews=list(_overviews(scopes, lanes, unreported)),
         doubtful=doubtful,
         sure=SURE,
-        strips=Strips.around(list(histories["all"].values())),
+        strips=Strips.around(list(lanes["all"].values())),
         script=script,
         script_digest=b64encode(sha256(script.encode()).digest()).decode(),
         entries=entries,
-        problems=_without_local_folders(problems),
+        problems=_without_local_folders(read_rows(db, "problems", Problem)),
         pack=_pack,
         packs_timelines=len(entries) > _PACKED_FROM,
     )
 
 
+def _histories(
+    scope: Scope, unreported: list[UnreportedFlake], db: Connection
+) -> dict[str, History]:
+    subjects = {*map(subject_of, scope.active_in_period()), *(row.test_id for row in unreported)}
+    scope = with_tests_of_results(scope, db)
+    lanes = with_evidence(histories(scope, sorted(subjects)), scope, db)
+    return {lane.subject: lane for lane in lanes}
+
+
 def _overviews(
-    scopes: dict[str, Scope], histories: dict[str, dict[str, History]]
+    scopes: dict[str, Scope],
+    lanes: dict[str, dict[str, History]],
+    unreported: list[UnreportedFlake],
 ) -> Iterator[tuple[str, str, Overview]]:
     """One for each choice that the page offers, so that the browser never counts anything."""
     pictures = Pictures()
@@ -85,11 +101,12 @@ def _overviews(
     largest = sorted(projects, key=lambda name: -sizes[name])[:_MOST_CHARTED_PROJECTS]
     for shown, scope in scopes.items():
         is_mixed = len(projects) > 1
-        yield shown, "", Overview(scope, histories[shown], pictures, is_mixed)
+        yield shown, "", Overview(scope, lanes[shown], unreported, pictures, is_mixed)
         parts = scope.split("repo") if is_mixed else {}
         for project in filter(parts.__contains__, projects):
             charts = pictures if project in largest else None
-            yield shown, project or "-", Overview(parts[project], histories[shown], charts)
+            own = [row for row in unreported if row.repo == project]
+            yield shown, project or "-", Overview(parts[project], lanes[shown], own, charts)
 
 
 def _entries(every: dict[str, History], sure: dict[str, History]) -> Iterator[_Entry]:

@@ -14,6 +14,7 @@ from flakymine.core.incidents import Event, Incident
 from flakymine.core.periods import days_between
 from flakymine.core.plurals import counted
 from flakymine.core.records import DatePrecision, Label
+from flakymine.core.results import Outcome, Result
 
 LABEL_WORDS: dict[Label, str] = {
     "flaky_report": "reported",
@@ -23,6 +24,8 @@ LABEL_WORDS: dict[Label, str] = {
     "test_disabled": "skipped",
     "test_reenabled": "re-enabled",
 }
+
+RESULT_WORDS: dict[Outcome, str] = {"flaky": "flaked in CI", "failed": "failed in CI"}
 
 CHANGE_WORDS: dict[Kind, str] = {
     "new": "new",
@@ -112,6 +115,21 @@ def remarks_on(step: Event) -> str:
     return f" ({note})" if note else ""
 
 
+def run_of(result: Result) -> str:
+    commit = result.commit and f"at {reference(result.commit)}"
+    notes = [result.run and f"run {result.run}", result.job, commit]
+    return one_line(", ".join(filter(None, notes)), 100)
+
+
+def dated_result(result: Result) -> str:
+    return f"{dated(result.time, 'second')} {RESULT_WORDS[result.outcome]} {run_of(result)}".strip()
+
+
+def status_of(history: History) -> str:
+    otherwise = "unreported" if history.results else "nothing in this period"
+    return (history.status or otherwise).replace("_", " ")
+
+
 def outcome_of(incident: Incident, now: datetime | None) -> str:
     """How an incident ended or stands, and after how long."""
     words = incident.status.replace("_", " ")
@@ -161,5 +179,6 @@ def facts_of(history: History) -> list[str]:
         counted(len(history.incidents), "incident"),
         f"{counted(reports, 'failure')} reported" if reports else None,
         counted(reruns, "re-run") if reruns else None,
+        f"{counted(len(history.results), 'failure')} in CI" if history.results else None,
     ]
     return [one_line(fact, 80) for fact in facts if fact]

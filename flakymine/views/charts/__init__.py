@@ -17,6 +17,8 @@ CHARTS: dict[str, tuple[str, Callable[[Panel, pd.DataFrame], None]]] = {
     "to_fix": ("What to fix first", rankings.to_fix),
     "changes": ("What changed", rankings.changes),
     "disabled_tests": ("Tests that are still skipped", rankings.disabled_tests),
+    "failure_rates": ("How often tests fail in CI", rankings.failure_rates),
+    "unreported_flakes": ("Flakes that nobody has reported", rankings.unreported_flakes),
     "time_to_fix": ("Time to mitigation and to a fix", estimates.time_to_fix),
     "fix_durability": ("Fixes that did not hold", estimates.fix_durability),
     "compare": ("Projects compared", estimates.compare),

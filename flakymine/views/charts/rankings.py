@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from flakymine.analysis.backlog import RECENT_DAYS
 from flakymine.analysis.changes import KINDS
@@ -52,6 +52,32 @@ def disabled_tests(panel: Panel, answer: pd.DataFrame) -> None:
     _stack(axes, {"forgotten": days.where(forgotten), "still tracked": days.mask(forgotten)})
     _annotate(axes, days, _days(days))
     axes.set_xlabel("days skipped")
+
+
+def failure_rates(panel: Panel, answer: pd.DataFrame) -> None:
+    rated = answer[answer["rate"].notna()]
+    top, note = _top(rated, "test", "Lines: 95% intervals.")
+    note += f" Left out: {len(answer) - len(rated):,} seen only in logs." * (
+        len(answer) > len(rated)
+    )
+    axes = panel.rows(note, _test_names(top))
+    rates, lows, highs = (top[name].astype(float) for name in ("rate", "low", "high"))
+    axes.hlines(range(len(top)), lows, highs, color=palette.BLUE, linewidth=1)
+    axes.plot(rates, range(len(top)), "o", color=palette.BLUE, markersize=4)
+    _annotate(axes, highs, top["failures"].astype(str) + " of " + top["runs"].astype(str))
+    axes.set_xlim(0, max([0.01, *highs]) * 1.3)
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=(1, 2, 5, 10)))
+    axes.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%" if share <= 1 else "")
+    axes.set_xlabel("runs in which it failed")
+
+
+def unreported_flakes(panel: Panel, answer: pd.DataFrame) -> None:
+    top, note = _top(answer, "test", "Flaked: it also passed on the same code.")
+    axes = panel.rows(note, _test_names(top))
+    _stack(axes, {"flaked": top["flaky"], "failed": top["failed"]})
+    failures = top["flaky"] + top["failed"]
+    _annotate(axes, failures, failures.astype(str) + " of " + top["runs"].astype(str))
+    axes.set_xlabel("runs")
 
 
 def rerun_pulls(panel: Panel, answer: pd.DataFrame) -> None:
@@ -110,7 +136,7 @@ def _top(answer: pd.DataFrame, noun: str, note: str) -> tuple[pd.DataFrame, str]
 
 def _test_names(rows: pd.DataFrame) -> list[str]:
     """Long names that start alike keep their ends."""
-    plain = rows["test"].fillna(rows["title"]).fillna("unnamed")
+    plain = rows["test"].fillna(rows.get("title", "unnamed")).fillna("unnamed")
     names = pd.Series(told_apart(list(zip(plain, rows["test_id"].fillna(plain), strict=True))))
     is_long = (names.str.len() > ROW_NAME) & rows["test"].notna().to_numpy()
     alike = names.str[: ROW_NAME - 1].duplicated(keep=False) | names.str.contains("::")

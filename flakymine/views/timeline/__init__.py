@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from flakymine.analysis.frames import to_frame
 from flakymine.analysis.history import History, in_order
 from flakymine.core.incidents import Event, Incident
+from flakymine.core.results import Result
 from flakymine.views.timeline.text import timeline_text
 
 if TYPE_CHECKING:
@@ -39,6 +40,11 @@ class Timeline:
     def incidents(self) -> pd.DataFrame:
         """Each test's incidents, oldest first."""
         return to_frame(Incident, (incident for h in self._histories for incident in h.incidents))
+
+    @cached_property
+    def results(self) -> pd.DataFrame:
+        """Each test's failures in CI, oldest first, as in `study.results`."""
+        return to_frame(Result, (result for h in self._histories for result in h.results))
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write the picture as SVG, PNG or PDF, as the file's name says."""

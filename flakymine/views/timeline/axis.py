@@ -78,6 +78,7 @@ def _moments(history: History) -> Iterator[datetime | None]:
     dates = [step.occurred_at for step in history.steps if step.occurred_at]
     dates += [incident.ended_at for incident in history.incidents if incident.ended_at]
     dates += [max(i.opened_at, history.since) for i in history.incidents if i.opened_at]
+    dates += [result.time for result in history.results if result.time]
     yield from dates
     if dates and history.status in UNRESOLVED:
         yield history.now

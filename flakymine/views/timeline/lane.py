@@ -1,4 +1,4 @@
-"""One test's lane: steps stacked above a line, incidents below it, skipped periods behind both."""
+"""One test's lane: steps stacked above a line, results and incidents below it, skips behind."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from flakymine.analysis.history import History
+from flakymine.analysis.scope import grouped
 from flakymine.core.incidents import Event
 from flakymine.core.periods import EARLIEST, add_months, days_between
 from flakymine.views import palette
@@ -17,6 +18,7 @@ from flakymine.views.timeline.shapes import Area, Drawing, Line, Mark, Text, tex
 from flakymine.views.wording import (
     act_of,
     dated,
+    dated_result,
     duration,
     one_line,
     place_of,
@@ -25,6 +27,7 @@ from flakymine.views.wording import (
 )
 
 _MARK_ROOM = 13
+_RESULT_ROOM = 5
 _LEVEL = 16
 _PILE_WIDTH = 56
 _LANDINGS = ("fix_merged", "test_disabled", "test_reenabled")
@@ -54,6 +57,7 @@ class Lane:
         line = drawing.height
         drawing.lines.append(Line((0, line), (drawing.width, line), palette.FAINT))
         drawing.lines[:0] = [Line((x, top), (x, line), palette.GRID) for x, *_ in self.axis.ticks()]
+        self._results()
         draw_incidents(drawing, self.axis, self.history)
         self._gaps(top, drawing.height)
         self._skips(top, line)
@@ -74,6 +78,19 @@ class Lane:
         y = line - 10 - (levels - 1) * _LEVEL
         for x, number in hidden.items():
             self.drawing.texts.append(Text(x, y, f"+{number:,}", anchor="middle"))
+
+    def _results(self) -> None:
+        """A row under the line. Results that would cover each other share a marker."""
+        placed = [(self.axis.x(r.time), r) for r in self.history.results if r.time]
+        piles = grouped(placed, lambda pair: (pair[0] // _RESULT_ROOM, pair[1].outcome))
+        for (_, outcome), pile in sorted(piles.items()):
+            x, last = pile[-1]
+            more = f"\nand {len(pile) - 1:,} more near this time" * (len(pile) > 1)
+            tip = f"{dated_result(last)}\n{one_line(last.error, 240)}{more}"
+            y = self.drawing.height + 9
+            symbol = shapes.RESULT_SYMBOLS[outcome]
+            self.drawing.marks.append(Mark(x, y, symbol, tip=tip, url=web_address(last.url)))
+        self.drawing.height += 12 * bool(piles)
 
     def _stacked(self) -> tuple[list[tuple[Event, float, int, str]], Counter[float]]:
         """Each step at its true time, on the lowest level that is free there."""

@@ -11,7 +11,7 @@ from flakymine.views.timeline import shapes
 from flakymine.views.timeline.axis import Axis
 from flakymine.views.timeline.lane import Lane, mark_of
 from flakymine.views.timeline.shapes import Area, Drawing, Line, Mark, Text, text_width
-from flakymine.views.wording import LABEL_WORDS, act_of, facts_of, one_line
+from flakymine.views.wording import LABEL_WORDS, RESULT_WORDS, act_of, facts_of, one_line, status_of
 
 _ROW = 20
 _UNDATED_SHOWN = 15
@@ -38,7 +38,7 @@ def lay_out(histories: Sequence[History], width: float, *, headings: bool = True
 
 def _heading(drawing: Drawing, history: History) -> None:
     y = drawing.height + 20
-    status = (history.status or "").replace("_", " ")
+    status = status_of(history)
     name = one_line(history.name, int((drawing.width - 90) / text_width("x", 17)))
     drawing.texts.append(Text(0, y, name, palette.INK, 15, bold=True))
     drawing.texts.append(Text(drawing.width, y, status, palette.INK, 12, "end", bold=True))
@@ -88,6 +88,10 @@ def _legend(drawing: Drawing, histories: Sequence[History]) -> None:
     for label, symbol in shapes.SYMBOLS.items():
         if label in labels:
             drawing.marks.append(Mark(*legend.add(LABEL_WORDS[label]), symbol))
+    outcomes = {result.outcome for h in histories for result in h.results if result.time}
+    for outcome in sorted(outcomes):
+        symbol = shapes.RESULT_SYMBOLS[outcome]
+        drawing.marks.append(Mark(*legend.add(RESULT_WORDS[outcome]), symbol))
     if estimated := [step for step in steps if step.date_precision == "estimated"]:
         symbol = shapes.SYMBOLS[estimated[0].label]
         drawing.marks.append(Mark(*legend.add("hollow: date estimated"), symbol, hollow=True))

@@ -7,6 +7,7 @@ from math import cos, pi, sin
 from typing import Literal, NamedTuple
 
 from flakymine.core.records import Label
+from flakymine.core.results import Outcome
 from flakymine.views import palette
 
 Outline = tuple[tuple[float, float], ...]
@@ -39,6 +40,11 @@ SYMBOLS: dict[Label, Symbol] = {
     "fix_merged": Symbol(palette.GREEN, _star(8, 3.7)),
     "test_disabled": Symbol(palette.INK, ((-5, -5), (5, -5), (5, 5), (-5, 5))),
     "test_reenabled": Symbol(palette.BLUE, ((-4.5, -6), (6, 0), (-4.5, 6))),
+}
+
+RESULT_SYMBOLS: dict[Outcome, Symbol] = {
+    "flaky": Symbol(palette.ORANGE, ((-4, 4), (0, -5), (4, 4))),
+    "failed": Symbol(palette.PURPLE, ((-4, -4), (0, 5), (4, -4))),
 }
 
 

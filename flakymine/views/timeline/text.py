@@ -5,29 +5,40 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from flakymine.analysis.history import History
+from flakymine.core.plurals import counted
 from flakymine.views.wording import (
     LABEL_WORDS,
     confidence_in,
     dated,
+    dated_result,
     facts_of,
     one_line,
     place_of,
     remarks_on,
+    status_of,
     story_of,
 )
 
+_LAST_RESULTS = 5
+
 
 def timeline_text(history: History) -> str:
-    status = (history.status or "nothing in this period").replace("_", " ")
-    heading = f"{one_line(history.name)}: {status}\n{', '.join(facts_of(history))}"
-    parts = [heading, "\n".join(_incidents(history)), "\n".join(_steps(history))]
-    return "\n\n".join(filter(None, parts))
+    heading = f"{one_line(history.name)}: {status_of(history)}\n{', '.join(facts_of(history))}"
+    parts = (_incidents(history), _results(history), _steps(history))
+    return "\n\n".join(filter(None, [heading, *map("\n".join, parts)]))
 
 
 def _incidents(history: History) -> Iterator[str]:
     for number, incident in enumerate(history.incidents, 1):
         yield f"Incident {number}, {dated(incident.opened_at)}: {story_of(incident, history.now)}"
         yield f"  {confidence_in(incident)}"
+
+
+def _results(history: History) -> Iterator[str]:
+    if earlier := len(history.results[:-_LAST_RESULTS]):
+        yield f"{counted(earlier, 'earlier failure')} in CI, then:"
+    for result in history.results[-_LAST_RESULTS:]:
+        yield dated_result(result) + f": {one_line(result.error, 80)}" * bool(result.error)
 
 
 def _steps(history: History) -> Iterator[str]:

@@ -1,7 +1,7 @@
 import pytest
 
 import flakymine as fm
-from flakymine.analysis.excerpts import sentence_around
+from flakymine.analysis.evidence import sentence_around
 
 
 @pytest.mark.parametrize(
