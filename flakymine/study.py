@@ -26,6 +26,7 @@ from flakymine.analysis.frames import to_frame
 from flakymine.analysis.grouping import answer_by
 from flakymine.analysis.history import histories, history_of_incident
 from flakymine.analysis.scope import Filters, Grouping, Scope
+from flakymine.analysis.selection import Selection
 from flakymine.core.arguments import check_choice, checked_path
 from flakymine.core.errors import FlakymineError
 from flakymine.core.files import check_output, write_file
@@ -309,6 +310,9 @@ class Study(Tables):
         scope = self._scope(filters)
         with self._database.reading() as db:
             return triage(scope, db, logs)
+
+    def _selection(self, filters: Filters) -> Selection:
+        return Selection(self._scope(filters), all(value is None for value in filters.values()))
 
     def _scope(self, filters: Filters) -> Scope:
         with self._database.reading() as db:
