@@ -19,13 +19,13 @@ Item: TypeAlias = Message | Problem | CiRecord | Checkout
 # The modules under `flakymine.readers` that have each function, in the order of asking.
 READERS = {
     # (content: Content) for a file of any size whose first bytes the module's `recognise` accepts.
-    "read_stream": ("json_records", "mail", "jira"),
+    "read_stream": ("results", "json_records", "mail", "jira"),
     # The others return None for what is not their format.
     # (value: object, source: str) for one object of a JSON file or of its outer array.
-    "read_json": ("gerrit", "gitlab", "github", "jira", "mail"),
+    "read_json": ("results.actions", "gerrit", "gitlab", "github", "jira", "mail"),
     # (text: str, source: str) for a file of up to 64 MiB that is HTML or XML, or any other text.
     "read_html": ("github", "pages"),
-    "read_text": ("github.front_matter", "pages", "github"),
+    "read_text": ("github.front_matter", "pages", "github", "results"),
 }
 
 
