@@ -171,7 +171,7 @@ def _spells_out(full: TestName, said: TestName) -> bool:
 
 def _edits_meant(change: Thread, edited: dict[str, Subject]) -> dict[str, Subject]:
     """Those of whose names its title holds most, if they are few."""
-    title = "".join(change.title.core.lower().split())
+    title = "".join((change.landings[0].message.title or "").lower().split())
     hints = {
         key: sum(len(word) for word in _words(one.name) if word in title)
         for key, one in edited.items()

@@ -136,7 +136,7 @@ class Thread(LabelledThread):
         """Neither its words nor its diff show a test, so it turns off a part of the product."""
         is_read = any(note.message.changed_files for note in self.landings)
         speaks = self.title.about_tests or self.heading.speaks_of_tests or self.heading.tests
-        return is_read and not (speaks or self.title.flaky or self.skips or self.edited_tests)
+        return is_read and not (speaks or self.title.may_be_about_ci or self.skips or self.edited_tests)
 
     @cached_property
     def edited_tests(self) -> list[Mention]:

@@ -95,3 +95,33 @@ def test_other_links_are_no_runs():
     assert not find_run_urls(
         "https://github.com/lantern/lantern/pull/56 https://cirrus-ci.com/settings/4"
     )
+
+
+BUG_URL = "https://bugs.launchpad.net/bugs/1234567"
+
+
+@pytest.mark.parametrize(
+    ("prose", "expected"),
+    [
+        ("recheck bug 1234567", [Link("blames", "bug 1234567")]),
+        (f"I think you hit bug(s): {BUG_URL}", [Link("blames", "bug 1234567", url=BUG_URL)]),
+        ("The smoke run #88 hit #12", [Link("blames", "12")]),
+        ("Looks like another instance of #12", [Link("blames", "12")]),
+        ("I have merged this into #12", [Link("duplicates", "12")]),
+        ("Fixed by !12", [Link("fixed_by", "!12")]),
+        (
+            "Closes https://git.example.org/wick/oil/can/-/issues/12",
+            [Link("closes", "12", repo="wick/oil/can")],
+        ),
+    ],
+)
+def test_bugs_blames_and_gitlab(prose, expected):
+    assert links(prose) == expected
+
+
+def test_only_a_closing_trailer_closes_a_bug():
+    body = "Wait.\n\nCloses-Bug: #1234567\nRelated-Bug: #7654321\n"
+    assert links("", action="opened", body=body) == [
+        Link("closes", "bug 1234567"),
+        Link("mentions", "bug 7654321"),
+    ]

@@ -30,5 +30,4 @@ def read_clone(
     """
     from flakymine.readers.git.history import read_history
 
-    items = read_history(path, source, map)
-    return (item for item in items if checkout or not isinstance(item, Checkout))
+    return read_history(path, source, map)

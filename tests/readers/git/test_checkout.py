@@ -9,7 +9,8 @@ SKIP = '@pytest.mark.skip(reason="flaky")\n'
 
 
 def python(marker="", name="test_gear", above=""):
-    return f"import pytest\n{above}\n\n{marker}def {name}():\n    turn()\n\n\ndef test_cog():\n    pass\n"
+    other = "def test_cog():\n    pass\n"
+    return f"import pytest\n{above}\n\n{marker}def {name}():\n    turn()\n\n\n{other}"
 
 
 def java(name, marker=""):
@@ -61,7 +62,7 @@ def test_a_skip_ends_though_its_class_was_renamed_and_its_marker_reworded(reposi
 def test_a_skip_that_only_a_subject_told_of_ends_with_its_test(repository):
     repository.commit("Start", {"tests/test_a.py": python()})
     repository.commit("Disable flaky test_gear", {"ci/excluded.txt": "test_gear\n"})
-    assert [row[:2] for row in skipped(repository)] == [("test_gear", "tests/test_a.py")]
+    assert [row[:2] for row in skipped(repository)] == [("test_gear", "ci/excluded.txt")]
     repository.commit("Tidy", {"tests/test_a.py": python(name="test_other")})
     assert skipped(repository) == []
 
