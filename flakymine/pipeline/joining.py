@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import msgspec
 
 from flakymine.core.errors import FlakymineError
-from flakymine.core.records import digest
+from flakymine.core.records import Problem, digest
 from flakymine.pipeline.batches import batches_of
 from flakymine.pipeline.context import Context
 from flakymine.pipeline.ingest import new_part, store_batch
@@ -22,6 +22,7 @@ from flakymine.store.database import Connection, Database, TemporaryDatabase, se
 from flakymine.store.inputs import IN_MEMORY
 from flakymine.store.results import stored_records
 from flakymine.store.rows import message_rows
+from flakymine.store.tables import totals
 from flakymine.store.threads import take_dropped
 
 _ROWS_AT_ONCE = 2000
@@ -53,8 +54,7 @@ def join_store(context: Context, store: Database | TemporaryDatabase, repo: str 
         take_dropped(db, other)
         items: Iterable[Item] = stored_records(other)
         if not copies.has_copies(other):
-            # A bundle has only the merged messages.
-            items = chain(items, map(message_of, message_rows(other)))
+            items = chain(items, _bundled(other))
         rest = new_part(context, name, Part(name, 0, 0), repo, stamp)
         for batch in batches_of(context.job, items, repo):
             batch.copies = copies.unknown(db, batch.copies)
@@ -80,3 +80,12 @@ def _take_part(
         new = copies.unknown(context.db, rows) if name == IN_MEMORY else rows
         copies.add_copies(context.db, ours.id, new)
     return ours
+
+
+def _bundled(other: Connection) -> Iterator[Item]:
+    """A bundle has only the tables."""
+    yield from map(message_of, message_rows(other))
+    yield from inputs.all_problems(other)
+    if dropped := totals(other).dropped:
+        reason = f"{dropped:,} messages were dropped before it was bundled, and are counted no more"
+        yield Problem("a bundle", None, reason)

@@ -23,7 +23,7 @@ from flakymine.pipeline.problems import report_problems
 from flakymine.pipeline.reach import within_reach
 from flakymine.pipeline.reading import Source, Sources, nothing_read, sort_sources
 from flakymine.pipeline.results import update_results
-from flakymine.pipeline.settings import changes, recall_job
+from flakymine.pipeline.settings import is_new_job, recall_job
 from flakymine.store import copies, inputs
 from flakymine.store.activity import count_activity
 from flakymine.store.database import Database, TemporaryDatabase, set_setting, setting
@@ -75,7 +75,7 @@ def read(context: Context, sources: Sources, repo: str | None) -> bool:
     if not (copies.has_copies(db) or has_records(db)):
         raise nothing_read(inputs.all_problems(db))
     refile(context)
-    if changes(db, "version", f"{context.job.version} {context.is_dropping}"):
+    if is_new_job(db, context.job, context.is_dropping):
         copies.mark_all_changed(db)
     elif not (any(is_new) or copies.count_changed(db)):
         context.check(inputs.problems_of(db, None))
@@ -101,7 +101,7 @@ def run(given: Iterable[Source], options: Options) -> Database | TemporaryDataba
     with database.writing() as db, rare_collections():
         job = recall_job(db, config, rules, sources.stores)
         keep = options.keep or setting(db, "keep") or "all"
-        changes(db, "keep", keep)
+        set_setting(db, "keep", keep)
         with Pool(job, options.workers, options.executor, checkpoints) as pool:
             context = Context(db, pool, keep == "relevant", options.strict, options.progress)
             run_stages(context, sources, repo)

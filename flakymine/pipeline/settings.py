@@ -11,6 +11,7 @@ from flakymine.core.errors import FlakymineError
 from flakymine.core.records import digest
 from flakymine.pipeline.job import Job
 from flakymine.pipeline.joining import store_name
+from flakymine.store.bundle import made_with
 from flakymine.store.database import (
     Connection,
     Database,
@@ -34,32 +35,39 @@ def recall_job(
     # Format 1 joined no stores, so its one configuration is its own.
     own = msgspec.json.encode(config).decode() if config else setting(db, "own config")
     own = own or ("" if settings(db, _JOINED) else setting(db, "config") or "")
-    earlier_rules = [setting(db, "rules")]
+    earlier_rules = _rules_of(db)
     for store in stores:
         with store.reading() as other:
             theirs, name = setting(other, "config") or "{}", store_name(store)
             set_setting(db, _JOINED + (digest(theirs) if name == IN_MEMORY else name), theirs)
-            earlier_rules.append(setting(other, "rules"))
-    if rules is None and any(earlier_rules):
+            earlier_rules += _rules_of(other)
+    if rules is None and earlier_rules:
         raise FlakymineError(
-            f"the study was mined with rules ({', '.join(filter(None, earlier_rules))}), and their "
+            f"the study was mined with rules ({', '.join(earlier_rules)}), and their "
             "labels would be lost: pass them again, or drop them with rules=[] (--drop-rules)"
         )
     joined = [_decoded(text) for text in settings(db, _JOINED).values()]
     job = Job(joined_configs(joined, _decoded(own) if own else None), rules or ())
     set_setting(db, "own config", own)
     set_setting(db, "config", msgspec.json.encode(job.config).decode())
-    names = (getattr(rule, "__name__", type(rule).__name__) for rule in job.rules)
-    set_setting(db, "rules", ", ".join(names))
     return job
 
 
-def changes(db: Connection, name: str, value: str) -> bool:
-    """Remember the value, and say whether the store had another."""
-    if setting(db, name) == value:
+def is_new_job(db: Connection, job: Job, is_dropping: bool) -> bool:
+    """Whether the store was last labelled otherwise. It now remembers this job instead."""
+    version = f"{job.version} {is_dropping}"
+    if setting(db, "version") == version:
         return False
-    set_setting(db, name, value)
+    names = (getattr(rule, "__name__", type(rule).__name__) for rule in job.rules)
+    set_setting(db, "version", version)
+    set_setting(db, "made_with", made_with(job.config, names))
     return True
+
+
+def _rules_of(db: Connection) -> list[str]:
+    # All that is known of format 1 is the names of the rules that gave an event.
+    made = setting(db, "made_with") or setting(db, "made_with in format 1") or "{}"
+    return list(msgspec.json.decode(made).get("rules", ()))
 
 
 def _decoded(text: str) -> Config:

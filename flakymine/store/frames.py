@@ -17,7 +17,7 @@ from flakymine.store.values import AMONG, list_text
 
 _TIMES = {
     *("created_at", "occurred_at", "opened_at", "ended_at", "mitigated_at", "last_at"),
-    *("first_seen", "last_seen", "month", "last_opened_at"),
+    *("first_seen", "last_seen", "month", "last_opened_at", "time"),
 }
 _FLAGS = {"messages": {"is_bot", "truncated"}, "events": {"is_bot"}}
 _COUNTS = {
@@ -27,8 +27,10 @@ _COUNTS = {
     "tests": {"incidents", "reports", "retriggers"},
     "threads": {"messages"},
     "activity": {"messages", "pulls", "estimated", "truncated", "duplicates", "dropped", "threads"},
+    "results": {"job_run"},
+    "runs": {"reports", "passed", "failed", "flaky", "skipped", "build_errors"},
 }
-_NUMBERS: dict[str, Any] = {"confidence": "float64", "skip_line": "Int64"}
+_NUMBERS: dict[str, Any] = {"confidence": "float64", "skip_line": "Int64", "attempt": "Int64"}
 _TEXT = pd.StringDtype(na_value=np.nan)
 _CHUNK_ROWS = 50_000
 

@@ -38,8 +38,9 @@ _NEW_IN_FORMAT_2 = (
     "INSERT INTO _links SELECT * FROM _ties",
     "UPDATE problems SET part = NULL WHERE part = 0",
     # Format 1 did not say that a run had rules, but their events are certain and carry their names.
-    """INSERT INTO _settings SELECT 'rules', group_concat(DISTINCT rule) AS names FROM events
-    WHERE confidence = 1 AND rule NOT IN ('correction', 'model') GROUP BY confidence""",
+    """INSERT INTO _settings
+    SELECT 'made_with in format 1', json_object('rules', json_group_array(DISTINCT rule))
+    FROM events WHERE confidence = 1 AND rule NOT IN ('correction', 'model')""",
     """UPDATE events
     SET project = coalesce(repo, (SELECT project FROM messages WHERE id = message_id))""",
     """UPDATE incidents SET project = coalesce(repo, of_events.project),

@@ -1,4 +1,4 @@
-"""Open the file of a study, whichever kind it is."""
+"""Open the file of a study: a store, or a bundle."""
 
 from __future__ import annotations
 
@@ -7,15 +7,19 @@ from os.path import expanduser
 from pathlib import Path
 
 from flakymine.core.files import is_sqlite_file
+from flakymine.store.bundle import is_bundle, open_bundle
 from flakymine.store.database import Database, TemporaryDatabase
 
 
 def is_study_file(path: str | PathLike[str]) -> bool:
-    return is_sqlite_file(Path(expanduser(path)))  # noqa: PTH111 - it may name no user.
+    file = Path(expanduser(path))  # noqa: PTH111 - it may name no user.
+    return is_sqlite_file(file) or is_bundle(file)
 
 
 def open_store(path: str | PathLike[str]) -> Database | TemporaryDatabase:
     """Fails here, not at the first question, if the file holds no study."""
     database = Database(Path(path))
+    if is_bundle(database.path):
+        return open_bundle(database.path)
     with database.reading():
         return database

@@ -32,6 +32,8 @@ QUERIES = {
             project, assignees
         FROM threads WHERE thread IS NOT NULL ORDER BY thread_key""",
     "activity": "SELECT * FROM activity ORDER BY repo, project, month NULLS LAST",
+    "results": "SELECT * FROM results ORDER BY job_run, test_id",
+    "runs": "SELECT * FROM runs ORDER BY time NULLS LAST, repo, run, attempt, source",
 }
 LISTS = {
     "messages": {"labels", "tests", "sources"},
@@ -39,4 +41,6 @@ LISTS = {
     "incidents": {"threads", "fixes", "duplicates", "links"},
     "tests": {"spellings", "variants", "owners"},
     "threads": {"assignees"},
+    "results": {"within"},
+    "runs": {"failed_jobs"},
 }

@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from flakymine.core.arguments import checked_path, one_or_several
-from flakymine.core.errors import FlakymineError
-from flakymine.core.files import check_output
-from flakymine.store.database import Database, TemporaryDatabase, setting
+from flakymine.store.database import Connection, Database, TemporaryDatabase, setting
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,11 +19,15 @@ SELECT coalesce((SELECT value + 0 FROM _settings WHERE name = 'inputs'),
 """
 
 
-class _Totals(NamedTuple):
+class Totals(NamedTuple):
     inputs: int
     messages: int
     dropped: int
     reruns: int
+
+
+def totals(db: Connection) -> Totals:
+    return Totals(*db.execute(_TOTALS).fetchone())
 
 
 class Tables:
@@ -76,43 +75,15 @@ class Tables:
         """Counts of messages and pull requests by project and month, dropped ones included."""
         return self._frame("activity")
 
-    def export(
-        self,
-        folder: str | PathLike[str],
-        format: Literal["parquet", "csv", "jsonl"] = "parquet",
-        *,
-        tables: str | Iterable[str] | None = None,
-        pseudonyms: bool = False,
-        secret: str | None = None,
-    ) -> list[Path]:
-        """Write a file for each table, and return their paths.
+    @property
+    def results(self) -> pd.DataFrame:
+        """One row for each test that failed in a run: `flaky` if the same code also passed."""
+        return self._frame("results")
 
-        With `pseudonyms`, people's names and addresses get stable stand-ins. Anyone can
-        work out the stand-in of a name they know, unless it is derived from a `secret`.
-        """
-        from flakymine.store.export import checked_writer, write_chunks
-        from flakymine.store.frames import LISTS, QUERIES, read_chunks
-        from flakymine.store.pseudonyms import Pseudonyms
-
-        checked_writer(format)
-        names = list(dict.fromkeys(QUERIES if tables is None else one_or_several(tables, "tables")))
-        if unknown := [name for name in names if name not in QUERIES]:
-            raise FlakymineError(f"unknown table {unknown[0]!r}: choose from {', '.join(QUERIES)}")
-        if not isinstance(pseudonyms, bool):
-            raise FlakymineError("pseudonyms is True or False; a secret goes in `secret`")
-        # An unset variable in a script must not lead to real names, or to guessable stand-ins.
-        if secret is not None and not (isinstance(secret, str) and secret):
-            raise FlakymineError("the secret must be a text, and not an empty one")
-        paths = [checked_path(folder, "the folder") / f"{name}.{format}" for name in names]
-        self._spare_inputs(*paths)
-        with self._database.reading() as db:
-            people = Pseudonyms(db, secret or "") if pseudonyms or secret else None
-            for name, path in zip(names, paths, strict=True):
-                chunks = read_chunks(db, name)
-                write_chunks(
-                    map(people.apply, chunks) if people else chunks, path, LISTS.get(name, ())
-                )
-        return paths
+    @property
+    def runs(self) -> pd.DataFrame:
+        """One row for each attempt of a CI run, with its counts of passes, failures and skips."""
+        return self._frame("runs")
 
     def _frame(self, name: str) -> pd.DataFrame:
         if name not in self._frames:
@@ -134,10 +105,6 @@ class Tables:
             paths = input_paths(db)
         yield from paths
 
-    def _spare_inputs(self, *outputs: Path) -> None:
-        for path in outputs:
-            check_output(path, self._inputs())
-
-    def _totals(self) -> _Totals:
+    def _totals(self) -> Totals:
         with self._database.reading() as db:
-            return _Totals(*db.execute(_TOTALS).fetchone())
+            return totals(db)
