@@ -12,6 +12,11 @@ MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
 """A pattern for a month's English name, whole or shortened."""
 
 _WRITTEN_DAY = re.compile(rf"(?:({MONTH}) (\d\d?)|(\d\d?) ({MONTH})),? (\d{{4}})")
+# Nearly every mail's, for which the `email` package takes three times as long.
+_MAIL_DATE = re.compile(
+    rf" ?\w{{3}}, +(\d\d?) ({'|'.join(_MONTHS)}) (\d{{4}}) (\d\d:\d\d:[0-5]\d)"
+    r" ([+-](?:0\d|1[0-3])[0-5]\d)\b"
+)
 # Archivers write 1970 for "unknown", an unset clock says 1980, and Go writes the year 1.
 _PLAUSIBLE_YEARS = range(1981, 2100)
 _LARGEST_OFFSET_SECONDS = 14 * 3600
@@ -39,6 +44,10 @@ def parse_date(text: str) -> datetime | None:
     A zone that is missing or broken counts as UTC.
     """
     try:
+        if usual := _MAIL_DATE.match(text):
+            day, month, year, clock, zone = usual.groups()
+            iso = f"{year}-{_MONTHS.index(month) + 1:02}-{day:0>2}T{clock}{zone}"
+            return _plausible(datetime.fromisoformat(iso).astimezone(UTC))
         if (fields := parsedate_tz(text)) is None:
             return _plausible(parse_iso(text))
         time = datetime(*fields[:5], min(fields[5], 59), tzinfo=UTC)

@@ -36,8 +36,10 @@ def decode(data: bytes, charset: str | None = None) -> str:
     """Decode a mail, a commit or a name by the charset that it declares. Never raises."""
     # Pony Mail and git re-encode text as UTF-8 and leave the declared charset as it was.
     if not (charset and data.isascii()):
-        with suppress(UnicodeDecodeError):
+        try:
             return data.decode()
+        except UnicodeDecodeError:
+            pass
     return str(webencodings.decode(data, _encoding(charset or "") or "windows-1252")[0])
 
 

@@ -86,18 +86,18 @@ def part_digest(part: Part) -> str:
 
 
 def read_part(
-    part: Part, share: Share = ALONE, map: git.Mapper = map, checkout: bool = False
+    part: Part, share: Share = ALONE, map: git.Mapper = map, checkout: bool = True
 ) -> Iterator[Item]:
     """Stream the messages of a part. Bad input never raises: it gives a `Problem`.
 
     The shares (0, n) to (n - 1, n) together give each message once, and each problem at least once.
-    `map` and `checkout` are for a clone, which the first share reads.
+    `map` is for a clone, which the first share reads.
     """
     # A file's name need not be valid text, but a source must be.
     source = os.fsencode(part.path).decode(errors="backslashreplace")
     try:
         if git.is_clone(part.path):
-            yield from git.read_clone(part.path, source, map, checkout) if share[0] == 0 else ()
+            yield from git.read_clone(part.path, source, map) if share[0] == 0 else ()
             return
         with open_file(part.path) as file:
             yield from _read_file(file, part, source, share)

@@ -104,7 +104,7 @@ class JsonScanner:
             raise self._stream.error
 
     def _read_small_file(self) -> list[Record] | None:
-        """The quick way, for the backups that keep each thread in a file of its own."""
+        """The quick way, for one answer of a service or one thread of a backup."""
         if len(data := self._stream.head(CHUNK_BYTES)) == CHUNK_BYTES:
             return None
         try:
@@ -140,9 +140,12 @@ class JsonScanner:
                 self._open_arrays -= 1
                 self._at += 1
             else:
-                found = self._read_line() or self._read_value()
-                is_after_item = isinstance(found, Record)
-                yield found
+                start = self._offset
+                if not self._open_arrays and self._indent() == b"":
+                    yield from self._read_lines()
+                if self._offset == start:
+                    yield (found := self._read_value())
+                    is_after_item = isinstance(found, Record)
 
     @property
     def _offset(self) -> int:
@@ -181,20 +184,21 @@ class JsonScanner:
         before = self._data[max(0, self._at - _LONGEST_INDENT) : self._at].rpartition(b"\n")[2]
         return None if before.strip() else before
 
-    def _read_line(self) -> Record | None:
-        """The quick way, for a value that has its line to itself."""
-        if self._open_arrays or self._indent() != b"":
-            return None
-        while (end := self._data.find(b"\n", self._at)) < 0:
-            if len(self._data) - self._at > _LONGEST_QUICK_LINE or not self._read_more():
-                return None
-        line = memoryview(self._data)[self._at : end]
-        try:
-            record = Record(self._offset, self._decode_line(line, self._offset))
-        except (ValueError, RecursionError):
-            return None
-        self._at = end
-        return record
+    def _read_lines(self) -> Iterator[Record]:
+        """The quick way, for as long as each value has its line to itself."""
+        start = self._at
+        while self._data.startswith(b"{", start):
+            self._at = start
+            while (end := self._data.find(b"\n", self._at)) < 0:
+                if len(self._data) - self._at > _LONGEST_QUICK_LINE or not self._read_more():
+                    return
+            offset = self._offset
+            try:
+                value = self._decode_line(memoryview(self._data)[self._at : end], offset)
+            except (ValueError, RecursionError):
+                return
+            self._at, start = end, end + 1
+            yield Record(offset, value)
 
     def _read_value(self) -> Record | Damage:
         while not self._is_full:

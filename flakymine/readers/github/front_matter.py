@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from flakymine.core.records import Message, Problem
+from flakymine.core.records import Message, Problem, ThreadKind
 from flakymine.readers.github.thread_records import read_thread
 from flakymine.readers.github.threads import Thread
 from flakymine.readers.github.urls import parse_url
@@ -81,14 +81,18 @@ def read_text(text: str, source: str) -> list[Message | Problem] | None:
     if (top := _FRONT_MATTER.match(text)) is None or (fields := _load(top[1])) is None:
         return None
     record = _as_rest(fields)
-    if not _is_thread(record):
+    # A discussion has a category in place of a state.
+    is_discussion = (
+        fields.keys() >= {"number", "title", "category", "createdat"} and "state" not in record
+    )
+    if not (is_discussion or _is_thread(record)):
         return None
     opening = _add_entries(record, text[top.end() :])
     record["body"] = _without_heading(opening, record["title"])
     whole = Fields(record, source)
     is_pull = str(fields.get("type")).lower() in ("pull_request", "pr", "pull")
-    messages = read_thread(whole, Thread(source, kind="pull" if is_pull else "issue"))
-    messages = list(map(_by_day, messages))
+    kind: ThreadKind = "pull" if is_pull else "discussion" if is_discussion else "issue"
+    messages = list(map(_by_day, read_thread(whole, Thread(source, kind=kind))))
     found = sum(message.action in ("commented", "reviewed") for message in messages)
     stated = Fields(fields, source).whole_number("commentscount", "commentcount", "comments")
     if found < (stated or 0):

@@ -91,8 +91,9 @@ def decode_line(line: memoryview) -> object:
             return _fields(_decode_backup(line))
         if first_key.startswith(b'"id"'):
             event = _decode_activity(line)
-            payload = _decode_any(event.payload) if event.type in TALK_EVENTS else None
-            return _fields(event) | {"payload": payload}
+            if event.type not in TALK_EVENTS and event.type.endswith("Event"):
+                return {"type": event.type, "payload": None}
+            return _fields(event) | {"payload": _decode_any(event.payload)}
     except msgspec.ValidationError:
         pass
     return _decode_any(line)

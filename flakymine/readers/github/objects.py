@@ -42,8 +42,8 @@ def actor_of(record: Fields, roles: tuple[str, ...], times: tuple[str, ...] = CR
             login = value or None
         elif value:
             account = record.child(role)
-            login = account.text("login")
-            is_app = account.text("type", "__typename") == "Bot" or bool(account.flag("is_bot"))
+            login, get = account.text("login"), account.values.get
+            is_app = get("type") == "Bot" or get("__typename") == "Bot" or get("is_bot") is True
         if value:
             break
     # `pandas.json_normalize` joins the names of nested fields.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from flakymine.core.records import CommentKind, ThreadKind, canonical_repo
@@ -15,8 +16,7 @@ _REPOSITORY = (
 )
 _REPOSITORY_URL = re.compile(rf"{_REPOSITORY}(?:[/?#]|$)", re.ASCII)
 _THREAD_URL = re.compile(
-    rf"{_REPOSITORY}/(?P<kind>issues|pulls?|discussions)/(?P<number>\d{{1,10}})(?!\w)"
-    r"(?:[^#\s]*#(?P<anchor>[\w-]{1,50}))?",
+    rf"{_REPOSITORY}/(?P<kind>issues|pulls?|discussions)/(?P<number>\d{{1,10}})(?!\w)",
     re.ASCII,
 )
 _THREAD_KINDS: dict[str, ThreadKind] = {
@@ -48,15 +48,19 @@ class ThreadUrl(NamedTuple):
 
 def parse_url(url: str) -> ThreadUrl | None:
     """Read a thread's or a comment's address, on the site or in the API, on any host."""
-    match = _THREAD_URL.match(url.strip())
-    if match is None:
+    address, _, anchor = url.strip().partition("#")
+    thread = _parse_address(address)
+    if thread and (comment := parse_anchor(anchor)):
+        return ThreadUrl(*thread[:3], *comment)
+    return thread
+
+
+@lru_cache(maxsize=256)
+def _parse_address(address: str) -> ThreadUrl | None:
+    if (match := _THREAD_URL.match(address)) is None:
         return None
-    return ThreadUrl(
-        canonical_repo(match["repo"]),
-        str(int(match["number"])),
-        _THREAD_KINDS[match["kind"]],
-        *(parse_anchor(match["anchor"] or "") or (None, "comment")),
-    )
+    number = str(int(match["number"]))
+    return ThreadUrl(canonical_repo(match["repo"]), number, _THREAD_KINDS[match["kind"]])
 
 
 def parse_anchor(anchor: str) -> tuple[str, CommentKind] | None:

@@ -8,7 +8,6 @@ from io import BufferedIOBase
 from itertools import pairwise
 from typing import IO, NamedTuple
 
-from flakymine.core.decoding import decode
 from flakymine.core.records import Message, Problem
 from flakymine.readers.limits import MAX_MESSAGE_BYTES, MIB
 from flakymine.readers.mail.kinds import failure, interpret, lacks_footer
@@ -49,7 +48,6 @@ _TELLING_HEADER = re.compile(
     rb"^(from|to|subject|date|message-id|received|return-path|delivered-to|list-id|mime-version):",
     re.MULTILINE | re.IGNORECASE,
 )
-_NEXT_MAIL = re.compile(rb"\n(?:Date|DATE|date):")
 _NAME_AND_VALUE = re.compile(rb"^([\w-]+):[ \t]*(.*)", re.MULTILINE)
 _LEAD_IN = re.compile(rb"(?i)(?::|(?:forwarded|original) message.{0,80})\s*\Z")
 _TOO_LARGE = f"the mail is larger than the limit of {MAX_MESSAGE_BYTES // MIB} MiB"
@@ -145,15 +143,20 @@ def _read_piece(data: bytes, source: str, position: str, is_last: bool) -> list[
     envelope, _, content = data.partition(b"\n")
     if b">From" in content:
         content = _QUOTED_FROM.sub(rb"\n\1", content)
-    *earlier, last = _joined_mails(content)
-    return [
-        *(item for mail in earlier for item in _read_one(mail, source, position, decode(envelope))),
-        *_read_one(last, source, position, decode(envelope), may_be_cut=is_last),
-    ]
+    items, mails = [], _joined_mails(content)
+    for mail in mails:
+        may_be_cut = is_last and mail is mails[-1]
+        items += _read_one(mail, source, position, envelope, may_be_cut=may_be_cut)
+    return items
 
 
 def _read_one(
-    data: bytes, source: str, position: str | None, envelope: str = "", *, may_be_cut: bool = False
+    data: bytes,
+    source: str,
+    position: str | None,
+    envelope: bytes = b"",
+    *,
+    may_be_cut: bool = False,
 ) -> list[Message | Problem]:
     try:
         mail = parse_mail(data, source, envelope)
@@ -197,8 +200,8 @@ def _joined_mails(data: bytes) -> list[bytes]:
     A mail may also forward or attach another. So the next one must stand outside all MIME parts,
     with no line that introduces it, and have whole headers like those of the first.
     """
-    first = _HEADER_BLOCK.match(data)
-    if first is None or not _NEXT_MAIL.search(data, first.end()):
+    dates = data.count(b"\nDate:") + data.startswith(b"Date:")
+    if dates < 2 or (first := _HEADER_BLOCK.match(data)) is None:
         return [data]
     starts, own, end = [0], _header_values(first[0]), end_of_parts(data, 0, first.end())
     while block := _HEADER_BLOCK.search(data, end):

@@ -11,7 +11,7 @@ import email.errors
 import email.header
 import email.message
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple, cast
 
@@ -23,7 +23,7 @@ MAX_HEADER_CHARS = 16_384
 """What is read of one header."""
 
 _HEADER_IN_USE = re.compile(
-    r"\n(from|to|subject|date|message-id|in-reply-to|references|list-id|list-post|content-type"
+    r"\n(?=[acdfilmstx]|ref)(from|to|subject|date|message-id|in-reply-to|references|list-id|list-post|content-type"
     r"|content-transfer-encoding|content-disposition|x-github-sender|x-jenkins-job|auto-submitted"
     r"|x-git-(?:new)?rev)"
     r"[ \t]*:[ \t]*(.*(?:\n[ \t].*)*)",
@@ -53,7 +53,7 @@ class _ContentType(NamedTuple):
     """What stands for a soft line break, if the text is `format=flowed`."""
 
 
-def parse_mail(data: bytes, source: str, envelope: str = "") -> Mail:
+def parse_mail(data: bytes, source: str, envelope: bytes = b"") -> Mail:
     """`envelope` is an mbox's "From " line, which dates a mail that has no date of its own."""
     block, headers, payload = _split(data)
     faults: list[str] = []
@@ -63,7 +63,7 @@ def parse_mail(data: bytes, source: str, envelope: str = "") -> Mail:
         fault=faults[0] if faults else None,
         subject=decode_header(headers.get("subject", "")),
         headers=headers,
-        sent_at=parse_date(headers.get("date", "")) or _arrival(block, envelope),
+        sent_at=_sent_at(headers.get("date", ""), block) or _arrival(block, envelope),
     )
 
 
@@ -104,18 +104,33 @@ def _end_of_headers(data: bytes) -> int:
     odd_line = _END_OF_HEADERS.search(data)
     if odd_line is None:
         return len(data)
+    if data.startswith(b"\n", odd_line.end()):
+        return odd_line.end()
     blank = _BLANK_LINE.search(data, odd_line.start())
     if blank and _LATER_HEADER.search(data, odd_line.start(), blank.start()):
         return blank.start() + 1
     return odd_line.end()
 
 
-def _arrival(header_block: str, envelope: str) -> datetime | None:
+def _sent_at(date: str, header_block: str) -> datetime | None:
+    """A mail that is dated after its delivery comes from a wrong clock.
+
+    The envelope is no witness to that, since many programs write the same date in every one.
+    """
+    stated, hop = parse_date(date), _RECEIVED.search(header_block)
+    # Most mails arrive on the day that they name.
+    if stated is None or hop is None or date[:16] in hop[1]:
+        return stated
+    delivered = parse_date(hop[1].rpartition(";")[2])
+    return delivered if delivered and stated - delivered > timedelta(days=1) else stated
+
+
+def _arrival(header_block: str, envelope: bytes) -> datetime | None:
     """The first hop is nearest to the sending, and the same in every archiver's copy."""
     for hop in reversed(_RECEIVED.findall(header_block)):
         if moment := parse_date(hop.rpartition(";")[2]):
             return moment
-    stamp = _ENVELOPE_DATE.search(envelope)
+    stamp = _ENVELOPE_DATE.search(decode(envelope))
     return parse_date(stamp[0]) if stamp else None
 
 

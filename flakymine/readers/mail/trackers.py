@@ -17,7 +17,8 @@ _BRACKETED = re.compile(r"[\[(]([\w./-]+)[\])]:? ?")
 
 
 def without_reply_marks(subject: str) -> str:
-    return _REPLY_MARKS.sub("", subject, count=1)
+    marks = _REPLY_MARKS.match(subject)
+    return subject[marks.end() :] if marks else subject
 
 
 def title_in_subject(subject: str, place: ThreadUrl) -> str | None:

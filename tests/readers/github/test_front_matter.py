@@ -141,3 +141,14 @@ def test_comments_that_are_missing_or_cannot_be_told_apart_are_reported(tmp_path
 def test_other_markdown_is_no_thread(tmp_path, fields):
     messages, [problem] = read(tmp_path, f"---\n{fields}\n---\nIt is flaky.\n")
     assert (messages, "front matter" in problem.reason) == ([], True)
+
+
+def test_a_discussion_has_no_state(tmp_path):
+    text = "---\nnumber: 3\ntitle: Why?\ncategory: Q&A\ncreatedAt: 2024-03-02T10:00:00Z\n---\nHm."
+    [opened], problems = read(tmp_path, text)
+    assert (opened.thread, opened.thread_kind, opened.body, problems) == (
+        "3",
+        "discussion",
+        "Hm.",
+        [],
+    )

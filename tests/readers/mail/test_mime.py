@@ -173,3 +173,9 @@ def test_a_mail_in_html_keeps_the_targets_of_its_links():
     body += '<a href="https://ci.test/2">https://ci.test/2</a>'
     text = read_one(body, Content_Type="text/html").body
     assert text == "This run <https://ci.test/1>, https://ci.test/2"
+
+
+@pytest.mark.parametrize(("year", "dated"), [(2031, 2024), (2019, 2019)])
+def test_a_mail_cannot_be_written_after_its_delivery(year, dated):
+    hop = "from a by b; Tue, 5 Mar 2024 10:11:15 +0000"
+    assert read_one(Date=f"5 Mar {year} 10:00:00 +0000", Received=hop).created_at.year == dated
