@@ -1,4 +1,4 @@
-"""Download a mailing list, a GitHub repository, a Jira project or an archive file."""
+"""Download a mailing list, a tracker's threads, runs of GitHub Actions or an archive file."""
 
 from __future__ import annotations
 
@@ -13,21 +13,29 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "source",
         metavar="SOURCE",
-        help="a list address, owner/repo, jira:KEY, jira:JQL, mail-archive:ADDRESS or a URL",
+        help="a list address, owner/repo, actions:owner/repo, jira:KEY, jira:JQL, gerrit:PROJECT, "
+        "gitlab:PROJECT, mail-archive:ADDRESS or a URL",
     )
     parser.add_argument("folder", metavar="FOLDER", help="where to save; sources can share one")
-    parser.add_argument("--since", metavar="DATE", help="the first year, month or day: 2020-01")
+    parser.add_argument(
+        "--since", metavar="DATE", help="the first year, month or day: 2020-01, or 30d"
+    )
     parser.add_argument("--until", metavar="DATE", help="the last year, month or day")
     parser.add_argument(
         "--search", metavar="WORDS", help="quick mode: only what the service's search finds"
     )
     parser.add_argument(
-        "--server", metavar="URL", help="another Pony Mail, GitHub Enterprise or Jira server"
+        "--server", metavar="URL", help="a server of your own, which also gets your token"
     )
     parser.add_argument(
         "--all-timelines",
         action="store_true",
         help="GitHub: get every thread's timeline, at a request or more each",
+    )
+    parser.add_argument(
+        "--artifacts",
+        metavar="PATTERN",
+        help="Actions: which artifacts to take, as in 'junit-*' (default: test reports)",
     )
     parser.add_argument(
         "--max-wait",
@@ -41,7 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from flakymine.download import fetch
 
-    names = ("since", "until", "search", "server", "all_timelines", "max_wait")
+    names = ("since", "until", "search", "server", "all_timelines", "artifacts", "max_wait")
     options = {name: getattr(args, name) for name in names if name in args}
     download = fetch(args.source, args.folder, **options)
     for line in str(download).splitlines():

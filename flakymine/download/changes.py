@@ -1,8 +1,8 @@
-"""Walking a tracker's list of changed items, oldest change first, without missing any.
+"""Walking a service's list by time, without missing anything.
 
 Numbered pages shift when an item on an earlier page changes, and servers refuse deep ones. So each
-page is asked for as "what changed since the last item seen", and the server's own paging is
-followed only through a run of items that changed in the same second.
+page is asked for as "what lies beyond the last item seen", and the server's own paging is followed
+only through a run of items that have the same second.
 """
 
 from __future__ import annotations
@@ -10,13 +10,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import msgspec
 
+from flakymine.download.client import Json
 from flakymine.download.times import Span
 
-SETTLING_SECONDS = 3600
+LAG_SECONDS = 3600
 """Changes this recent are asked for again next time: replicas and search indexes lag."""
 
 
@@ -29,6 +29,9 @@ class Coverage(msgspec.Struct):
     def reach(self, instant: float) -> float:
         """How far from `instant` on nothing is left to ask for."""
         return next((end for start, end in self.spans if start <= instant <= end), instant)
+
+    def reach_back(self, instant: float) -> float:
+        return next((start for start, end in self.spans if start <= instant <= end), instant)
 
     def add(self, start: float, end: float) -> None:
         if start >= end:
@@ -49,13 +52,13 @@ class Coverage(msgspec.Struct):
         return True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Page:
-    items: list[dict[str, Any]]
+    items: list[Json]
     changed_at: list[float]
     """Of each item."""
     served_at: float
-    following: Callable[[], Page] | None
+    following: Callable[[], Page] | None = None
     whole: bool = True
     """False when the server says that it may have left items out."""
 
@@ -73,7 +76,7 @@ def walk_changes(
         # Not the last item alone: one that has just changed can still stand in its old place.
         reached = min(page.changed_at[-2:], default=0)
         if whole:
-            coverage.add(start, min(reached, page.served_at - SETTLING_SECONDS))
+            coverage.add(start, min(reached, page.served_at - LAG_SECONDS))
         following = page.following
         if following is None:
             return
@@ -83,6 +86,27 @@ def walk_changes(
             page = changed_since(_just_before(cursor))
         else:
             page = following()
+
+
+def walk_back(
+    listed: Callable[[Span], Page], coverage: Coverage, period: Span, lag: float = LAG_SECONDS
+) -> Iterator[Page]:
+    """As `walk_changes`, for a list that has the newest first. The last `lag` is never covered."""
+    start, cursor = coverage.reach(period.start), coverage.reach_back(period.end)
+    if start >= cursor:
+        return
+    page = listed(Span(_just_before(start), cursor))
+    end = min(period.end, page.served_at - lag)
+    while True:
+        yield page
+        following = page.following
+        reached = int(max(page.changed_at[-2:], default=end)) + 1 if following else start
+        coverage.add(reached, end)
+        if following is None:
+            return
+        ahead = coverage.reach_back(reached)
+        page = listed(Span(_just_before(start), ahead)) if ahead < cursor else following()
+        cursor = min(ahead, cursor)
 
 
 def _just_before(instant: float) -> int:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import logging
+import os
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
 from time import monotonic, sleep, time
@@ -15,11 +17,13 @@ import msgspec
 import requests
 
 from flakymine import __version__
+from flakymine.core.decoding import decode
 from flakymine.core.errors import FlakymineError
-from flakymine.download.times import mail_seconds
+from flakymine.download.times import seconds
 
 T = TypeVar("T")
-Params = Mapping[str, str | int]
+Params = Mapping[str, str | int | list[str]]
+Json = dict[str, Any]
 
 USER_AGENT = f"flakymine/{__version__} (archive downloader for flaky-test research)"
 TIMEOUT_SECONDS = 60.0
@@ -39,31 +43,27 @@ log = logging.getLogger("flakymine.download")
 class DownloadError(FlakymineError):
     """A request that gave nothing usable."""
 
-
-class Refused(DownloadError):
-    """The server said no, and asking again would not help."""
-
-    def __init__(self, message: str, status: int) -> None:
+    def __init__(self, message: str, status: int | None = None, wait: float | None = None) -> None:
         super().__init__(message)
         self.status = status
+        self.wait = wait
+        """The seconds after which the server wants to be asked again."""
 
-    def doubting_server(self, service: str, example: str) -> Refused:
-        """For a URL that every server of that service has."""
-        if self.status != HTTPStatus.NOT_FOUND:
-            return self
-        return Refused(f"{self}; is {service} there? A server is written as {example}", self.status)
+    @property
+    def is_missing(self) -> bool:
+        return self.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 
 class Unavailable(DownloadError):
     """A fault that may pass: no connection, a stall, a cut body, a server error."""
 
-    def __init__(self, message: str, retry_after: float | None = None) -> None:
-        super().__init__(message)
-        self.retry_after = retry_after
+
+class Stopped(DownloadError):
+    """A fault that asking for something else is no way round, such as a refused login."""
 
 
-class RateLimited(Unavailable):
-    """The server wants fewer requests, so asking for something else is no way round."""
+class RateLimited(Unavailable, Stopped):
+    """The server wants fewer requests."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,10 +76,11 @@ class Answer:
     etag: str | None
     served_at: float
 
-    def shaped(self, shape: type[T]) -> T:
-        """The parts of the value that `shape` names, checked."""
+    def shaped(self, shape: type[T], member: str | None = None) -> T:
+        """The parts that `shape` names of the value, or of one of its members, checked."""
         try:
-            return msgspec.convert(self.value, shape)
+            value = msgspec.convert(self.value, Json).get(member) if member else self.value
+            return msgspec.convert(value, shape)
         except msgspec.ValidationError as error:
             raise DownloadError(f"{shown(self.url)}: unexpected answer ({error})") from None
 
@@ -102,15 +103,34 @@ class Client:
         self._last_request_at = monotonic()
         self._token: str | None = None
         self._token_origin: str | None = None
+        self._login_advice = "check the login in ~/.netrc"
         self._session = _Session()
-        self._session.headers["User-Agent"] = USER_AGENT
+        self.headers = self._session.headers
+        self.headers["User-Agent"] = USER_AGENT
 
     def close(self) -> None:
         self._session.close()
 
-    def authorise(self, server: str, token: str) -> None:
-        """Send `token` with requests to this scheme, host and port, and with no others."""
-        self._token, self._token_origin = token, origin(server)
+    def log_in(self, server: str, *variables: str, is_trusted: bool) -> bool:
+        """Send the token in the first of `variables` to this scheme, host and port, and no other.
+
+        A server is trusted if the user named it as such, and did not merely paste a URL on it.
+        Returns whether requests carry any login, which may also be that of ~/.netrc.
+        """
+        self._login_advice = f"check {' or '.join([*variables, 'the login in ~/.netrc'])}"
+        if name := next((name for name in variables if os.environ.get(name, "").strip()), None):
+            token = os.environ[name].strip()
+            if not (token.isascii() and token.isprintable()):
+                raise FlakymineError(f"{name} holds characters that no token has")
+            if is_trusted:
+                self._token, self._token_origin = token, origin(server)
+            else:
+                log.warning(
+                    "%s is not sent to %s unless you name it as the server.", name, origin(server)
+                )
+        return bool(
+            self._token or urlsplit(server).password or requests.utils.get_netrc_auth(server)
+        )
 
     def get(self, url: str, params: Params | None = None) -> bytes:
         def attempt() -> bytes:
@@ -119,14 +139,20 @@ class Client:
 
         return self.retry(attempt)
 
-    def get_json(self, url: str, params: Params | None = None, etag: str | None = None) -> Answer:
+    def get_json(
+        self,
+        url: str,
+        params: Params | None = None,
+        etag: str | None = None,
+        parse: Callable[[bytes], Any] = json.loads,
+    ) -> Answer:
         headers = {"Accept": "application/json"} | ({"If-None-Match": etag} if etag else {})
 
         def attempt() -> Answer:
             with self.open(url, params, headers) as response:
-                unchanged = response.status_code == HTTPStatus.NOT_MODIFIED
+                unchanged = etag and response.status_code == HTTPStatus.NOT_MODIFIED
                 try:
-                    value = None if unchanged else json.loads(_whole_body(response))
+                    value = None if unchanged else parse(_whole_body(response))
                 except ValueError:
                     # A body cut short under status 200 looks like this too.
                     raise Unavailable(f"{shown(url)}: the answer is not JSON") from None
@@ -156,7 +182,7 @@ class Client:
         """One attempt, through any redirects. Read the body with `chunks`, and close it."""
         for _ in range(MAX_REDIRECTS + 1):
             response = self._send(url, params, headers)
-            if response.status_code >= HTTPStatus.BAD_REQUEST:
+            if response.status_code >= HTTPStatus.BAD_REQUEST or _ignores_login(response):
                 with response:
                     raise self._failure(response)
             if not response.is_redirect:
@@ -171,7 +197,7 @@ class Client:
         try:
             url = requests.Request("GET", url, params=params).prepare().url or url
             if not self.permits(url):
-                raise DownloadError(f"{shown(url)}: the site's robots.txt forbids fetching it")
+                raise Stopped(f"{shown(url)}: the site's robots.txt forbids fetching it")
             if (pause := self._last_request_at + self.interval - monotonic()) > 0:
                 sleep(pause)
             self._last_request_at = monotonic()
@@ -185,7 +211,7 @@ class Client:
             )
         # The library's own messages quote whole URLs, which may hold credentials.
         except requests.exceptions.SSLError:
-            raise DownloadError(
+            raise Stopped(
                 f"{shown(url)}: no trusted TLS connection (REQUESTS_CA_BUNDLE names a private CA)"
             ) from None
         except requests.Timeout:
@@ -205,29 +231,46 @@ class Client:
         if self._token:
             reason = reason.replace(self._token, "[token]")
         message = f"{shown(response.url)}: HTTP {status} {reason[:200]}".rstrip()
-        retry_after = _retry_after(response)
-        limit_named = retry_after is not None or "rate limit" in reason.lower()
+        if status == HTTPStatus.UNAUTHORIZED:
+            return Stopped(f"{message}: {self._login_advice}", status)
+        wait = _retry_after(response)
+        limit_named = wait is not None or "rate limit" in reason.lower()
         if status == HTTPStatus.TOO_MANY_REQUESTS or (
             status == HTTPStatus.FORBIDDEN and limit_named
         ):
             if limit := headers.get("X-RateLimit-Limit"):
                 message += f" (the limit is {limit} requests)"
-            return RateLimited(message, retry_after)
+            return RateLimited(message, status, wait)
         if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.REQUEST_TIMEOUT:
-            return Unavailable(message, retry_after)
-        return Refused(message, status)
+            return Unavailable(message, status, wait)
+        if _ignores_login(response):
+            return Stopped(
+                f"{shown(response.url)}: the login was not accepted: {self._login_advice}"
+            )
+        return DownloadError(message, status)
 
     def _wait_out(self, error: Unavailable, failures: int) -> None:
         limited = isinstance(error, RateLimited)
         backoff = _FIRST_LIMIT_BACKOFF_SECONDS if limited else _FIRST_BACKOFF_SECONDS
-        wait = backoff * 2**failures if error.retry_after is None else error.retry_after
+        wait = backoff * 2**failures if error.wait is None else error.wait
         if wait > self._max_wait:
-            if limited or error.retry_after is not None:
+            if limited or error.wait is not None:
                 raise RateLimited(f"{error}; try again in {wait:.0f} s") from None
             wait = self._max_wait
         if wait >= _ANNOUNCED_WAIT_SECONDS:
             log.warning("%s; waiting %.0f s", error, wait)
         sleep(wait)
+
+
+@contextmanager
+def doubting_server(service: str, example: str) -> Iterator[None]:
+    """Around a request for a URL that every server of that service has."""
+    try:
+        yield
+    except DownloadError as error:
+        if error.status != HTTPStatus.NOT_FOUND:
+            raise
+        raise Stopped(f"{error}; is {service} there? A server is written as {example}") from None
 
 
 def chunks(response: requests.Response) -> Iterator[bytes]:
@@ -266,16 +309,26 @@ def _whole_body(response: requests.Response) -> bytes:
     return bytes(body)
 
 
+def _ignores_login(response: requests.Response) -> bool:
+    """Jira takes a bad token for none, and answers with what anybody may see."""
+    return "Authorization" in response.request.headers and (
+        "AUTHENTICAT" in response.headers.get("X-Seraph-LoginReason", "")
+        or response.headers.get("X-AUSERNAME") == "anonymous"
+    )
+
+
 def _server_time(response: requests.Response) -> float:
     """Now by the server's clock, since its deadlines and records go by that."""
-    return mail_seconds(response.headers.get("Date", "")) or time()
+    return seconds(response.headers.get("Date", "")) or time()
 
 
 def _retry_after(response: requests.Response) -> float | None:
     asked = response.headers.get("Retry-After", "").strip()
     if asked.isdecimal():
-        return float(asked)
-    until = mail_seconds(asked)
+        # Jira Data Center says 0 while it waits for its interval to refill the bucket.
+        interval = response.headers.get("X-RateLimit-Interval-Seconds", "")
+        return float(asked) or max(float(interval) if interval.isdecimal() else 0, 2)
+    until = seconds(asked)
     reset = response.headers.get("X-RateLimit-Reset", "")
     if until is None and response.headers.get("X-RateLimit-Remaining") == "0" and reset.isdecimal():
         until = float(reset)
@@ -283,10 +336,11 @@ def _retry_after(response: requests.Response) -> float | None:
 
 
 class _Complaint(msgspec.Struct, rename="camel"):
-    """An error body of GitHub or Jira."""
+    """An error body of GitHub, GitLab or Jira."""
 
     message: str = ""
     error_messages: list[str] = []
+    errors: list[str | Json] | Json = []
 
 
 def _stated_reason(response: requests.Response) -> str:
@@ -294,9 +348,14 @@ def _stated_reason(response: requests.Response) -> str:
     body = next(chunks(response), b"")
     try:
         complaint = msgspec.json.decode(body, type=_Complaint)
-        text = " ".join([complaint.message, *complaint.error_messages])
+        errors = complaint.errors
+        listed = errors.values() if isinstance(errors, dict) else errors
+        details = [
+            str(item.get("message", "") if isinstance(item, dict) else item) for item in listed
+        ]
+        text = ": ".join(filter(None, [complaint.message, *complaint.error_messages, *details]))
     except ValueError:
         is_plain = response.headers.get("Content-Type", "").startswith("text/plain")
-        text = body.decode(errors="replace") if is_plain else ""
+        text = decode(body) if is_plain else ""
     words = (text.strip() or response.reason or "").split()
     return "".join(filter(str.isprintable, " ".join(words)))

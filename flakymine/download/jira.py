@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from http import HTTPStatus
-from typing import Annotated, Any
 from urllib.parse import quote
 
 import msgspec
 
 from flakymine.core.records import is_jira_key
-from flakymine.download.changes import Coverage, Page, walk_changes
-from flakymine.download.client import Answer, Params, Refused
+from flakymine.download.changes import Page, walk_changes
+from flakymine.download.client import Answer, DownloadError, Json, Params, doubting_server
+from flakymine.download.folder import Folder
 from flakymine.download.job import Job
-from flakymine.download.shelf import Shelf
+from flakymine.download.times import Time
+from flakymine.download.trackers import Tracker, TrackerState
 
 DEFAULT_SERVER = "https://issues.apache.org/jira"
 PROJECT_KEY = re.compile(r"[A-Z][A-Z0-9_]+")
@@ -28,21 +29,22 @@ _FIELDS = (
     "updated,reporter,creator,assignee,labels,components,fixVersions,issuelinks,comment,worklog"
 )
 # The search cuts these lists short. Some projects relay their pull requests to the work log.
-_NESTED_LISTS = {"comment": "comments", "worklog": "worklogs"}
+_NESTED_LISTS = {"comment": "comments", "worklog": "worklogs", "changelog": "histories"}
 _QUOTED_OR_ORDERING = re.compile(
     r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')|\border\s+by\b.*""", re.IGNORECASE | re.DOTALL
 )
 
 
 class _Fields(msgspec.Struct):
-    updated: Annotated[datetime, msgspec.Meta(tz=True)]
-    comment: dict[str, Any] | None = None
-    worklog: dict[str, Any] | None = None
+    updated: Time
+    comment: Json | None = None
+    worklog: Json | None = None
 
 
 class _Issue(msgspec.Struct):
     key: str
     fields: _Fields
+    changelog: Json | None = None
 
 
 class _Results(msgspec.Struct, rename="camel"):
@@ -50,18 +52,7 @@ class _Results(msgspec.Struct, rename="camel"):
     start_at: int = 0
     total: int = 0
     next_page_token: str | None = None
-
-
-class _NestedPage(msgspec.Struct):
-    total: int
-    comments: list[dict[str, Any]] = []
-    worklogs: list[dict[str, Any]] = []
-
-
-class _State(msgspec.Struct):
-    coverage: Coverage = msgspec.field(default_factory=Coverage)
-    cut_short: set[str] = set()
-    """The issues that were saved without all of their comments or work log."""
+    warning_messages: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -70,34 +61,44 @@ class JiraQuery:
     selection: str
     """A project key, an issue key or JQL."""
     search: str | None = None
+    server_is_named: bool = False
 
     def download(self, job: Job) -> None:
+        # Not even the default server is trusted: the token is most likely that of another Jira.
+        has_login = job.client.log_in(self.server, "JIRA_TOKEN", is_trusted=self.server_is_named)
         name = f"{self.selection} {self.search}" if self.search else self.selection
-        with job.open_shelf(self.server, name, state=_State) as shelf:
-            shelf.state.coverage.aim_at(job.period)
-            tracker = _Tracker(job, shelf, f"{self.server}/rest/api/2", self._conditions(job))
-            tracker.retry_cut_short()
-            pages = walk_changes(tracker.changed_since, shelf.state.coverage, job.period.start)
-            for page in job.track(pages, "Jira issues", "page"):
-                for issue in page.items:
-                    tracker.save(issue)
-                shelf.checkpoint()
-            if not shelf.files() and not job.incomplete:
-                job.notes.append("no issue that you may see matches")
+        is_key = PROJECT_KEY.fullmatch(self.selection) or is_jira_key(self.selection)
+        with job.open_folder(self.server, name, state=TrackerState) as folder:
+            jira = _Jira(job, folder, f"{self.server}/rest/api/2", has_login)
+            if projects := {path.stem.rpartition("-")[0] for path in folder.files() if not is_key}:
+                within = [f"project in ({', '.join(map(_quoted, sorted(projects)))})"]
+                with job.attempt("the changes of saved issues"):
+                    jira.follow_saved(partial(walk_changes, partial(jira.since, within)), "")
+            conditions = [*self._selected(), *self._narrowed(job)]
+            pages = walk_changes(
+                partial(jira.since, conditions), jira.coverage(""), job.period.start
+            )
+            if not jira.take(pages):
+                # Jira Cloud answers the same for "nothing new" and "not for you".
+                if is_key and not jira.since(self._selected(), 0).items:
+                    raise DownloadError(f"{self.selection} is unknown, empty, or needs a login")
+                if not folder.files():
+                    job.notes.append("no issue that you may see matches")
+            jira.finish()
 
-    def _conditions(self, job: Job) -> list[str]:
-        conditions = []
+    def _selected(self) -> list[str]:
         if PROJECT_KEY.fullmatch(self.selection):
-            conditions.append(f"project = {_quoted(self.selection)}")
-        elif is_jira_key(self.selection):
-            conditions.append(f"key = {_quoted(self.selection)}")
-        elif jql := _QUOTED_OR_ORDERING.sub(r"\1", self.selection).strip():
-            conditions.append(f"({jql})")
+            return [f"project = {_quoted(self.selection)}"]
+        if is_jira_key(self.selection):
+            return [f"key = {_quoted(self.selection)}"]
+        jql = _QUOTED_OR_ORDERING.sub(r"\1", self.selection).strip()
+        return [f"({jql})"] if jql else []
+
+    def _narrowed(self, job: Job) -> Iterator[str]:
         if self.search:
-            conditions.append(f"text ~ {_quoted(self.search)}")
+            yield f"text ~ {_quoted(self.search)}"
         if job.period.end < math.inf:
-            conditions.append(f"created < {_jql_time(job.period.end)}")
-        return conditions
+            yield f"created < {_jql_time(job.period.end)}"
 
 
 def _quoted(text: str) -> str:
@@ -109,48 +110,49 @@ def _jql_time(instant: float) -> int:
     return int(instant * 1000)
 
 
-@dataclass
-class _Tracker:
-    job: Job
-    shelf: Shelf[_State]
-    api: str
-    conditions: list[str]
-    endpoint: str = "search"
+class _Jira(Tracker):
+    def __init__(self, job: Job, folder: Folder[TrackerState], api: str, has_login: bool) -> None:
+        super().__init__(job, folder, "login" if has_login else "")
+        self._api = api
+        self._endpoint = "search"
 
-    def changed_since(self, instant: float) -> Page:
-        jql = " AND ".join([*self.conditions, f"updated >= {_jql_time(instant)}"])
+    def name(self, item: Json) -> str:
+        return str(item["key"])
+
+    def address(self, item: Json) -> str:
+        return f"{self._api}/issue/{quote(item['key'], safe='')}"
+
+    def version(self, item: Json) -> object:
+        return item["fields"]["updated"]
+
+    def is_saved(self, item: Json) -> bool:
+        saved = self.folder.load_json(f"{item['key']}.json")
+        return super().is_saved(item) and not any(_cut_lists(saved))
+
+    def complete(self, item: Json) -> None:
+        for field, member, nested in _cut_lists(item):
+            # From the start, since the search may have sent the list's end.
+            entries: dict[str, Json] = {}
+            total = nested["total"]
+            while (held := len(entries)) < total:
+                answer = self.job.client.get_json(
+                    f"{self.address(item)}/{field}", {"startAt": held}
+                )
+                total = answer.shaped(int, "total")
+                listed = answer.shaped(list[Json], "values" if field == "changelog" else member)
+                entries |= {entry.get("id", ""): entry for entry in listed}
+                if len(entries) == held < total:
+                    raise DownloadError(f"Jira sent {held} of {total} {member}")
+            nested.update({member: [*entries.values()]}, startAt=0, maxResults=total, total=total)
+
+    def since(self, conditions: list[str], instant: float) -> Page:
+        jql = " AND ".join([*conditions, f"updated >= {_jql_time(instant)}"])
         return self._page(f"{jql} ORDER BY updated ASC, key ASC", {})
-
-    def save(self, issue: dict[str, Any]) -> None:
-        saved = self.shelf.load_json(f"{issue['key']}.json")
-        if not saved or saved["fields"]["updated"] != issue["fields"]["updated"]:
-            self._save_whole(issue)
-
-    def retry_cut_short(self) -> None:
-        for key in sorted(self.shelf.state.cut_short):
-            if issue := self.shelf.load_json(f"{key}.json"):
-                self._save_whole(issue)
-
-    def _save_whole(self, issue: dict[str, Any]) -> None:
-        key, cut_short = issue["key"], self.shelf.state.cut_short
-        try:
-            whole = [
-                self._complete(issue, field, member) for field, member in _NESTED_LISTS.items()
-            ]
-        except Refused as error:
-            if error.status not in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
-                raise
-            self.job.notes.append(f"{key} was deleted or hidden before all of it was read")
-            whole = []
-        if not all(whole):
-            cut_short.add(key)
-        self.shelf.save_json(f"{key}.json", issue)
-        if all(whole):
-            cut_short.discard(key)
 
     def _page(self, jql: str, position: Params) -> Page:
         answer = self._search({"jql": jql, **position})
         results = answer.shaped(_Results)
+        self.job.notes += (f"Jira warns: {text!r}" for text in results.warning_messages)
         seen = results.start_at + len(results.issues)
         onward: Params | None = None
         if results.next_page_token:
@@ -170,28 +172,17 @@ class _Tracker:
     def _search(self, query: Params) -> Answer:
         params = {**query, "maxResults": _PAGE_SIZE, "fields": _FIELDS, "expand": "changelog"}
         try:
-            return self.job.client.get_json(f"{self.api}/{self.endpoint}", params)
-        except Refused as error:
-            if error.status != HTTPStatus.GONE or self.endpoint != "search":
-                raise error.doubting_server("Jira", DEFAULT_SERVER) from None
-        self.endpoint = "search/jql"  # Jira Cloud's replacement, which pages by token.
+            with doubting_server("Jira", DEFAULT_SERVER):
+                return self.job.client.get_json(f"{self._api}/{self._endpoint}", params)
+        except DownloadError as error:
+            if error.status != HTTPStatus.GONE or self._endpoint != "search":
+                raise
+        self._endpoint = "search/jql"  # Jira Cloud's replacement, which pages by token.
         return self._search(query)
 
-    def _complete(self, issue: dict[str, Any], field: str, member: str) -> bool:
-        """Splice in the rest of one nested list. False if Jira keeps some back."""
-        nested = issue["fields"].get(field) or {}
-        total = nested.get("total", 0)
-        if len(nested.get(member, ())) >= total:
-            return True
-        url = f"{self.api}/issue/{quote(issue['key'], safe='')}/{field}"
-        # From the start, since the search may have sent the list's end.
-        entries: dict[str, Any] = {}
-        while (held := len(entries)) < total:
-            page = self.job.client.get_json(url, {"startAt": held}).shaped(_NestedPage)
-            entries |= {entry.get("id", ""): entry for entry in getattr(page, member)}
-            total = page.total
-            if len(entries) == held < total:
-                self.job.incomplete.append(f"{issue['key']}: Jira sent {held} of {total} {member}")
-                return False
-        nested.update({member: list(entries.values())}, startAt=0, maxResults=total, total=total)
-        return True
+
+def _cut_lists(issue: Json) -> Iterator[tuple[str, str, Json]]:
+    for field, member in _NESTED_LISTS.items():
+        nested = issue["fields"].get(field) or issue.get(field) or {}
+        if len(nested.get(member, ())) < nested.get("total", 0):
+            yield field, member, nested

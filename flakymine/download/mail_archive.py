@@ -6,7 +6,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from http import HTTPStatus
 from itertools import islice
 from statistics import median
 from urllib.parse import unquote, urlencode
@@ -15,27 +14,27 @@ import msgspec
 from bs4 import BeautifulSoup
 from protego import Protego
 
+from flakymine.core.decoding import to_text
 from flakymine.core.errors import FlakymineError
-from flakymine.download.client import USER_AGENT, Client, DownloadError, Refused, origin, shown
+from flakymine.download.client import USER_AGENT, Client, DownloadError, origin, shown
+from flakymine.download.folder import Folder, State
 from flakymine.download.job import Job
-from flakymine.download.shelf import Shelf
-from flakymine.download.times import mail_seconds
+from flakymine.download.times import seconds
 
 DEFAULT_SERVER = "https://www.mail-archive.com"
 POLITE_SECONDS = 2.0
 
-_ABSENT = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 _FULL_SEARCH_PAGE = 100
 # Mail is numbered as it arrives but dated by its sender, so no single date ends a walk.
 _STRAYS = 20
 _MAILS_PER_CHECKPOINT = 25
 
 
-class _State(msgspec.Struct):
-    dates: dict[int, float | None] = {}
+class _State(State):
+    dates: dict[int, float | None] = msgspec.field(default_factory=dict)
     """Of each mail seen, saved or not. None if its page gives no date."""
-    absent: set[int] = set()
-    hits: dict[str, set[int]] = {}
+    absent: set[int] = msgspec.field(default_factory=set)
+    hits: dict[str, set[int]] = msgspec.field(default_factory=dict)
     """Of each search that was listed to its end."""
 
 
@@ -49,11 +48,11 @@ class MailArchiveList:
 
     def download(self, job: Job) -> None:
         _obey_robots(job.client, self.server)
-        with job.open_shelf(self.server, self.address, state=_State) as shelf:
-            pages = _Pages(job, shelf, self.server, self.address)
+        with job.open_folder(self.server, self.address, state=_State) as folder:
+            pages = _Pages(job, folder, self.server, self.address)
             if self.number is not None:
                 pages.save([self.number])
-                if self.number not in shelf.state.dates:
+                if self.number not in folder.state.dates and not job.failed:
                     raise FlakymineError(f"{self.address} has no mail number {self.number}")
             elif self.search:
                 pages.save(pages.found_by(self.search))
@@ -63,9 +62,9 @@ class MailArchiveList:
 
 def _obey_robots(client: Client, server: str) -> None:
     try:
-        text = client.get(f"{origin(server)}/robots.txt").decode("utf-8-sig", errors="replace")
-    except Refused as error:
-        if error.status not in _ABSENT:
+        text = to_text(client.get(f"{origin(server)}/robots.txt"))
+    except DownloadError as error:
+        if not error.is_missing:
             raise
         text = ""
     robots = Protego.parse(text)
@@ -77,7 +76,7 @@ def _obey_robots(client: Client, server: str) -> None:
 @dataclass
 class _Pages:
     job: Job
-    shelf: Shelf[_State]
+    folder: Folder[_State]
     server: str
     address: str
 
@@ -85,8 +84,8 @@ class _Pages:
         url = f"{self.server}/{self.address}/maillist.html"
         try:
             numbers = self._mail_numbers(self._links(url))
-        except Refused as error:
-            if error.status in _ABSENT:
+        except DownloadError as error:
+            if error.is_missing:
                 raise FlakymineError(f"the archive has no list {self.address}") from None
             raise
         if not numbers:
@@ -95,7 +94,7 @@ class _Pages:
 
     def found_by(self, search: str) -> list[int]:
         """The numbers of the mails that the site's search finds, newest first."""
-        known = self.shelf.state.hits.get(search, set())
+        known = self.folder.state.hits.get(search, set())
         found: set[int] = set()
         start = 0
         while True:
@@ -106,14 +105,16 @@ class _Pages:
             repeats = hits <= found
             found |= hits
             if (hits and hits <= known) or (not later and len(hits) < _FULL_SEARCH_PAGE):
-                self.shelf.state.hits[search] = found | known
+                self.folder.state.hits[search] = found | known
                 break
             if repeats:
                 self.job.incomplete.append(f"the search stopped advancing after {len(found)} hits")
                 break
             start = min(later, default=start + len(hits))
         if not found:
-            self.job.notes.append(f"the search of {self.address} found nothing")
+            # No mail leaves the archive, so a search that had hits and has none now has failed.
+            lines = self.job.incomplete if known else self.job.notes
+            lines.append(f"the search of {self.address} found nothing")
         return sorted(found | known, reverse=True)
 
     def save(self, newest_first: Sequence[int]) -> None:
@@ -126,8 +127,8 @@ class _Pages:
                 strays = strays + 1 if date < self.job.period.start else 0
             if strays == _STRAYS:
                 return
-            if count % _MAILS_PER_CHECKPOINT == 0 and self.shelf.written:
-                self.shelf.checkpoint()
+            if count % _MAILS_PER_CHECKPOINT == 0 and self.folder.written:
+                self.folder.checkpoint()
 
     def _first_in_period(self, newest_first: Sequence[int]) -> int:
         """Find by halving where the period ends, with room for mail that is out of order."""
@@ -142,31 +143,34 @@ class _Pages:
 
     def _visit(self, number: int) -> float | None:
         """Save the mail if it is wanted and not yet saved, and give its date if it has one."""
-        state, name = self.shelf.state, f"msg{number:05}.html"
-        if number in state.absent:
-            return None
-        if number in state.dates and (
-            not self._is_wanted(state.dates[number]) or self.shelf.path(name).exists()
-        ):
-            return state.dates[number]
+        state, name = self.folder.state, f"msg{number:05}.html"
+        is_done = number in state.dates and (
+            not self._is_wanted(state.dates[number]) or self.folder.path(name).exists()
+        )
+        if not (is_done or number in state.absent or name in self.job.failed):
+            with self.job.attempt(name):
+                self._download(number, name)
+        return state.dates.get(number)
+
+    def _download(self, number: int, name: str) -> None:
+        state = self.folder.state
         url = f"{self.server}/{self.address}/{name}"
         try:
             markup = self.job.client.get(url)
-        except Refused as error:
-            if error.status not in _ABSENT:
+        except DownloadError as error:
+            if not error.is_missing:
                 raise
             if any(later > number for later in state.dates):  # Else it may be yet to come.
                 state.absent.add(number)
-            return None
+            return
         page = BeautifulSoup(markup, "lxml")
         if not page.select_one(".msgBody"):
             raise DownloadError(f"{shown(url)}: the page holds no mail (a block or a new layout?)")
         stated = page.select_one(".msgHead .date")
-        date = mail_seconds(stated.get_text().strip()) if stated else None
+        date = seconds(stated.get_text().strip()) if stated else None
         if self._is_wanted(date):
-            self.shelf.save(name, markup)
+            self.folder.save(markup, name)
         state.dates[number] = date
-        return date
 
     def _is_wanted(self, date: float | None) -> bool:
         return date is None or date in self.job.period

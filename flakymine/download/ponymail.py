@@ -2,8 +2,17 @@
 
 from __future__ import annotations
 
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
+from io import BytesIO
+from itertools import pairwise
+from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlencode
 
 import msgspec
 
@@ -11,21 +20,22 @@ from flakymine.core.errors import FlakymineError
 from flakymine.download.client import (
     Answer,
     DownloadError,
+    Json,
     Params,
-    RateLimited,
-    Refused,
+    Stopped,
     Unavailable,
     chunks,
+    doubting_server,
 )
+from flakymine.download.folder import Folder, State, write_through
 from flakymine.download.job import Job
-from flakymine.download.shelf import Shelf, write_through
+from flakymine.download.plain import NO_DATA, PlainFile
 from flakymine.download.times import Span, iso
 
 DEFAULT_SERVER = "https://lists.apache.org"
 
 _DAY_SECONDS = 86_400
 _LATE_MAIL_SECONDS = 3 * _DAY_SECONDS
-_FAILED_MONTHS_IN_A_ROW = 3  # After this many, the fault is the server's and not a month's.
 
 _Month = Annotated[str, msgspec.Meta(pattern=r"\A[0-9]{4}-(0[1-9]|1[0-2])\Z")]
 _Year = Annotated[int, msgspec.Meta(ge=0, lt=9999)]
@@ -41,11 +51,31 @@ class _Stats(msgspec.Struct):
 class _Held(msgspec.Struct):
     mails: int
     listed: int | None
-    settled: bool
+    is_final: bool = msgspec.field(name="settled")
 
 
-class _State(msgspec.Struct):
-    months: dict[str, _Held] = {}
+class _State(State):
+    months: dict[str, _Held] = msgspec.field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class PonyMailThread:
+    server: str
+    id: str
+
+    def download(self, job: Job) -> None:
+        """The thread's page is only a script. Its plain view holds the mail."""
+        id = self.id
+        if (
+            "@" in id
+        ):  # The plain view escapes an id before it looks it up, so it needs a newer one.
+            answer = job.client.get_json(f"{self.server}/api/email.lua", {"id": id}, parse=_parse)
+            mail = answer.shaped(Json)
+            names = map(str, [mail.get("mid", id), *mail.get("permalinks", ())])
+            id = next((name for name in names if re.fullmatch(r"\w+", name)), id)
+        PlainFile(f"{self.server}/api/plain?{urlencode({'thread': id})}", is_page=True).download(
+            job
+        )
 
 
 @dataclass(frozen=True)
@@ -53,39 +83,36 @@ class PonyMailList:
     server: str
     address: str
     search: str | None = None
+    headers: tuple[tuple[str, str], ...] = ()
+    """The search form's other fields, such as `header_subject`."""
+
+    @property
+    def terms(self) -> dict[str, str]:
+        return dict(self.headers) | ({"q": self.search} if self.search else {})
 
     def download(self, job: Job) -> None:
-        answer = self._stats(job, self.search)
+        answer = self._stats(job, self.terms)
         months = _months(answer)
-        if self.search and None in months.values():
+        if self.terms and None in months.values():
             raise FlakymineError("this older Pony Mail cannot search: leave the search out")
-        if not months and not (self.search and _months(self._stats(job, None))):
+        if not months and not (self.terms and _months(self._stats(job, {}))):
             raise self._unknown()
         wanted = sorted(month for month in months if job.period.overlaps(Span.of_month(month)))
-        name = f"{self.address} {self.search}" if self.search else self.address
-        with job.open_shelf(self.server, name, state=_State) as shelf:
-            self._refresh(job, shelf, {month: months[month] for month in wanted}, answer.served_at)
-            if not shelf.files() and not job.incomplete:
+        name = " ".join(filter(None, [self.address, self.search, urlencode(self.headers)]))
+        with job.open_folder(self.server, name, state=_State) as folder:
+            try:
+                for month in job.track(job.in_turn(wanted), self.address, "month"):
+                    with job.attempt(month):
+                        _MonthFile(self, job, folder, month, months[month]).refresh(
+                            answer.served_at
+                        )
+            finally:
+                folder.partial.unlink(missing_ok=True)
+            if not folder.files() and not job.incomplete:
                 # The older Pony Mail gives an unknown list the present year, and no mail in it.
                 if months and len(wanted) == len(months):
                     raise self._unknown()
                 job.notes.append(f"{self.address} has no such mail in that period")
-
-    def _refresh(
-        self, job: Job, shelf: Shelf[_State], months: dict[str, int | None], now: float
-    ) -> None:
-        failures = 0
-        for month, listed in job.track(months.items(), self.address, "month"):
-            try:
-                _MonthFile(self, job, shelf, month, listed).refresh(now)
-                failures = 0
-            except DownloadError as error:
-                failures += 1
-                if isinstance(error, RateLimited) or failures == _FAILED_MONTHS_IN_A_ROW:
-                    raise
-                job.incomplete.append(f"{month} could not be downloaded: {error}")
-            finally:
-                shelf.partial.unlink(missing_ok=True)
 
     def _unknown(self) -> FlakymineError:
         return FlakymineError(
@@ -93,18 +120,20 @@ class PonyMailList:
             f"server, or try mail-archive:{self.address}"
         )
 
-    def selection(self, search: str | None) -> dict[str, str]:
+    def selection(self, terms: Params) -> Params:
         name, _, domain = self.address.partition("@")
-        return {"list": name, "domain": domain} | ({"q": search} if search else {})
+        return {"list": name, "domain": domain, **terms}
 
-    def _stats(self, job: Job, search: str | None) -> Answer:
+    def _stats(self, job: Job, terms: Params) -> Answer:
         # The months come for all time whatever `d` is; a short one keeps the answer small.
         # `quick` would make it smaller still, but with that the older Pony Mail omits the years.
-        params = self.selection(search) | {"d": "lte=1d", "emailsOnly": "true"}
-        try:
-            return job.client.get_json(f"{self.server}/api/stats.lua", params)
-        except Refused as error:
-            raise error.doubting_server("Pony Mail", DEFAULT_SERVER) from None
+        params = self.selection({**terms, "d": "lte=1d", "emailsOnly": "true"})
+        with doubting_server("Pony Mail", DEFAULT_SERVER):
+            return job.client.get_json(f"{self.server}/api/stats.lua", params, parse=_parse)
+
+
+def _parse(body: bytes) -> object:
+    return {} if body.strip() == NO_DATA else json.loads(body)
 
 
 def _months(answer: Answer) -> dict[str, int | None]:
@@ -125,39 +154,36 @@ def _months(answer: Answer) -> dict[str, int | None]:
 class _MonthFile:
     source: PonyMailList
     job: Job
-    shelf: Shelf[_State]
+    folder: Folder[_State]
     month: str
     listed: int | None
 
     def refresh(self, now: float) -> None:
         name = f"{self.month}.mbox"
-        held = self.shelf.state.months.get(self.month)
-        if held and held.mails and not self.shelf.path(name).exists():
+        held = self.folder.state.months.get(self.month)
+        if held and held.mails and not self.folder.path(name).exists():
             held = None
-        if held and held.settled and held.listed == self.listed:
+        if held and held.is_final and held.listed == self.listed:
             return
 
         mails = self._download()
-        if self._is_short(mails):  # The server drops mail under status 200 when it is slow.
-            mails = self._download()
         if held and mails < held.mails and (self.listed is None or self._is_short(mails)):
-            self.job.incomplete.append(
-                f"{self.month}: {mails} mails came, so the file with {held.mails} is kept"
-            )
-            return
+            raise DownloadError(f"{mails} mails came, so the file with {held.mails} is kept")
         if mails:
-            self.shelf.publish(name)
-        settled = self._is_settled(mails, held, now)
-        self.shelf.state.months[self.month] = _Held(mails, self.listed, settled)
-        self.shelf.checkpoint()
+            self.folder.publish(name)
+        is_final = self._is_final(mails, held, now)
+        self.folder.state.months[self.month] = _Held(mails, self.listed, is_final)
+        self.folder.checkpoint()
 
     def _is_short(self, mails: int) -> bool:
         return self.listed is not None and mails < self.listed
 
-    def _is_settled(self, mails: int, held: _Held | None, now: float) -> bool:
+    def _is_final(self, mails: int, held: _Held | None, now: float) -> bool:
         """Whether the month can rest until the server's count changes. Reports any shortfall."""
         if self.listed is None:
             return now > Span.of_month(self.month).end + _LATE_MAIL_SECONDS
+        if any(name.startswith(self.month) for name in self.job.failed):
+            return False
         if not self._is_short(mails):
             return True
         shortfall = f"{self.month}: the archive lists {self.listed} mails but sent {mails}"
@@ -170,35 +196,87 @@ class _MonthFile:
     def _download(self) -> int:
         """Fill the partial file, and count its mails."""
         if self.listed is None:
-            self._stream({"list": self.source.address, "date": self.month})
-        else:
-            try:
+            return self._stream({"list": self.source.address, "date": self.month})
+        try:
+            # The server drops mail under status 200 when it is slow, or past its limit on hits.
+            for _ in range(2):
                 # `date=` would leave out the month's first and last second.
-                self._stream({"d": self.month})
-            except RateLimited:
+                if not self._is_short(mails := self._stream({"d": self.month})):
+                    return mails
+        except Unavailable as error:
+            if isinstance(error, Stopped):
                 raise
-            except Unavailable:
-                self._stream_day_by_day()
-        with self.shelf.partial.open("rb") as file:
-            if file.read(256).lstrip()[:5] not in (b"From ", b""):
-                raise DownloadError("the answer is not an mbox file")
-            file.seek(0)
-            return sum(line.startswith(b"From ") for line in file)
+            write_through(self.folder.partial, [])
+        return self._add_days()
 
-    def _stream_day_by_day(self) -> None:
-        """A month that is too much for the server mostly comes in smaller pieces."""
-        month = Span.of_month(self.month)
-        for midnight in range(int(month.start), int(month.end), _DAY_SECONDS):
-            day = iso(midnight)[:10]
-            keep = 0 if midnight == month.start else self.shelf.partial.stat().st_size
-            self._stream({"d": f"dfr={day}|dto={day}"}, keep)
-
-    def _stream(self, when: Params, keep_bytes: int = 0) -> None:
-        client, source = self.job.client, self.source
-        params = {**source.selection(source.search), **when}
+    def _stream(self, when: Params) -> int:
+        partial = self.folder.partial
 
         def attempt() -> None:
-            with client.open(f"{source.server}/api/mbox.lua", params) as response:
-                write_through(self.shelf.partial, chunks(response), keep_bytes)
+            with self.job.client.open(*self._request(when)) as response:
+                write_through(partial, chunks(response))
 
-        client.retry(attempt)
+        self.job.client.retry(attempt)
+        return sum(1 for _ in _mails_in(partial))
+
+    def _request(self, when: Params) -> tuple[str, Params]:
+        source = self.source
+        return f"{source.server}/api/mbox.lua", source.selection({**source.terms, **when})
+
+    def _add_days(self) -> int:
+        """Add to the partial file what the saved one has, and what comes in smaller pieces."""
+        month, partial = Span.of_month(self.month), self.folder.partial
+        instants = range(int(month.start) - 1, int(month.end) + _DAY_SECONDS, _DAY_SECONDS)
+        before, *days, after = (iso(instant)[:10] for instant in instants)
+        own, others = set(map(_fingerprint, _mails_in(partial))), set[bytes]()
+
+        def unseen(mails: Iterable[bytes]) -> Iterator[bytes]:
+            for mail in mails:
+                if (key := _fingerprint(mail)) not in own and key not in others:
+                    own.add(key)
+                    yield mail if mail.endswith(b"\n") else mail + b"\n"
+
+        def add(mails: Iterable[bytes]) -> None:
+            write_through(partial, unseen(mails), partial.stat().st_size if own else 0)
+
+        add(_mails_in(self.folder.path(f"{self.month}.mbox")))
+        for day in days:
+            with self.job.attempt(day):
+                add(self._mails_between(day, day))
+        # A range leaves out its first and last second, so each midnight needs the days around it.
+        for pair in pairwise([before, *days, after]):
+            if self._is_short(len(own)) and self.job.failed.isdisjoint(pair):
+                with self.job.attempt(f"{self.month}: the night before {pair[1]}"):
+                    for day in {before, after}.intersection(pair):
+                        others.update(map(_fingerprint, self._mails_between(day, day)))
+                    add(self._mails_between(*pair))
+        return len(own)
+
+    def _mails_between(self, first: str, last: str) -> Iterator[bytes]:
+        return _mails(
+            BytesIO(self.job.client.get(*self._request({"d": f"dfr={first}|dto={last}"})))
+        )
+
+
+def _fingerprint(mail: bytes) -> bytes:
+    return sha256(mail.rstrip()).digest()
+
+
+def _mails_in(path: Path) -> Iterator[bytes]:
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        yield from _mails(file)
+
+
+def _mails(lines: Iterable[bytes]) -> Iterator[bytes]:
+    mail: list[bytes] = []
+    for line in lines:
+        if line.startswith(b"From "):
+            if mail:
+                yield b"".join(mail)
+            mail = [line]
+        elif mail:
+            mail.append(line)
+        elif line.strip() not in (b"", NO_DATA):
+            raise DownloadError("the answer is not an mbox file")
+    if mail:
+        yield b"".join(mail)

@@ -5,9 +5,16 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from time import time
+from typing import Annotated
 
-from flakymine.core.periods import LATEST, Period, When
+import msgspec
+
+from flakymine.core.dates import parse_date
+from flakymine.core.periods import LATEST, Period, When, span_of
+
+Time = Annotated[datetime, msgspec.Meta(tz=True)]
+"""A time in a service's answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +28,10 @@ class Span:
     def between(cls, since: When, until: When) -> Span:
         period = Period.between(since, until)
         end = math.inf if period.last == LATEST else period.last.replace(microsecond=0).timestamp()
-        return cls(max(0, period.first.timestamp()), end + 1)
+        back = span_of(since)
+        return cls(
+            max(0, time() - back.total_seconds() if back else period.first.timestamp()), end + 1
+        )
 
     @classmethod
     def of_month(cls, month: str) -> Span:
@@ -34,19 +44,9 @@ class Span:
         return self.start < other.end and other.start < self.end
 
 
-def seconds(iso_time: str) -> float:
-    """An ISO 8601 time as seconds since the epoch. One without a zone is in UTC."""
-    moment = datetime.fromisoformat(iso_time)
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-
-
-def mail_seconds(rfc_2822_time: str) -> float | None:
-    """The time of a mail or HTTP header as seconds since the epoch, if it is one."""
-    try:
-        moment = parsedate_to_datetime(rfc_2822_time)
-    except (ValueError, OverflowError):
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+def seconds(text: str) -> float | None:
+    """A time as mail, HTTP or ISO 8601 write it, if it is one."""
+    return moment.timestamp() if (moment := parse_date(text)) else None
 
 
 def iso(instant: float) -> str:

@@ -115,12 +115,12 @@ def _with_text(message: Message, record: Fields, field: str) -> Message:
 
 def _opening(record: Fields, thread: Message) -> Message:
     opening = _act(thread, "opened", record, ("author",), "created_at")
-    people = record.names("assignees", "username") or [record.child("assignee").text("username")]
+    people = [*record.names("assignees", "username"), record.child("assignee").text("username")]
     is_open = record.text("state") in ("opened", "reopened")
     return replace(
         _with_text(opening, record, "description"),
         tracker_labels=tuple(record.names("labels")),
-        assignees=tuple(filter(None, people)),
+        assignees=tuple(dict.fromkeys(filter(None, people))),
         open_at=record.time("updated_at", "created_at") if is_open else None,
         branch=record.text("target_branch"),
         changed_files=tuple(record.names("changes", "new_path")),

@@ -20,7 +20,7 @@ def serve(monkeypatch, tmp_path):
 
     monkeypatch.setattr(socket, "getaddrinfo", resolve_ours)
     for variable in list(os.environ):
-        if variable in ("GITHUB_TOKEN", "GH_TOKEN") or variable.lower().endswith("_proxy"):
+        if variable.lower().endswith(("_token", "_proxy")):
             monkeypatch.delenv(variable)
     monkeypatch.setenv("NETRC", str(tmp_path / ".netrc"))
 

@@ -5,7 +5,7 @@ import pytest
 
 from flakymine import __version__
 from flakymine.download import client as client_module
-from flakymine.download.client import ATTEMPTS, Client, DownloadError, RateLimited, Refused
+from flakymine.download.client import ATTEMPTS, Client, DownloadError, RateLimited
 from tests.download.services.github import error
 from tests.download.services.server import NOW, Reply, broken
 
@@ -21,6 +21,12 @@ def server(serve):
 def client():
     with closing(Client(max_wait=1000)) as client:
         yield client
+
+
+@pytest.fixture
+def log_in(server, client, monkeypatch):
+    monkeypatch.setenv("A_TOKEN", "s3cret")
+    return lambda: client.log_in(server.url, "A_TOKEN", is_trusted=True)
 
 
 def test_the_user_agent_says_who_is_asking(server, client):
@@ -59,6 +65,8 @@ def test_retries_back_off_and_end(server, client, waits):
     [
         (error(429, "Slow down", Retry_After=7), [7, 7]),
         (error(503, "Busy", Retry_After=formatdate(NOW + 20, usegmt=True)), [21, 21]),
+        (error(429, "Empty", Retry_After=0), [2, 2]),
+        (error(429, "Empty", Retry_After=0, X_RateLimit_Interval_Seconds=30), [30, 30]),
         (error(403, "Abuse", Retry_After=45), [45, 45]),
         (error(403, "No", X_RateLimit_Remaining=0, X_RateLimit_Reset=int(NOW) + 600), [601, 601]),
         (error(429, "No", X_RateLimit_Remaining=0, X_RateLimit_Reset=int(NOW) - 600), [1, 1]),
@@ -81,17 +89,17 @@ def test_a_long_wait_is_announced_and_one_too_long_is_refused(server, client, wa
     assert "waiting 900 s" in caplog.text
 
 
-@pytest.mark.parametrize("status", [400, 401, 403, 404, 410, 422])
+@pytest.mark.parametrize("status", [400, 403, 404, 410, 422])
 def test_a_refusal_is_final_and_gives_the_reason_on_one_line(server, client, status):
     server.fail(error(status, "Not for\nyou\x1b", X_RateLimit_Remaining=12))
-    with pytest.raises(Refused, match=f"HTTP {status} Not for you$"):
+    with pytest.raises(DownloadError, match=f"HTTP {status} Not for you$"):
         client.get(server.url)
     assert client.requests == 1
 
 
-def test_the_token_follows_a_redirect_only_on_its_own_server(serve, server, client):
+def test_the_token_follows_a_redirect_only_on_its_own_server(serve, server, client, log_in):
     other = serve(lambda request: Reply(VALUE))
-    client.authorise(server.url, "s3cret")
+    log_in()
     server.fail(Reply(status=301, headers={"Location": "/moved"}))
     server.fail(Reply(status=302, headers={"Location": f"{other.url}/away"}))
     assert client.get_json(server.url).value == VALUE
@@ -102,18 +110,18 @@ def test_the_token_follows_a_redirect_only_on_its_own_server(serve, server, clie
     assert client.requests == 3
 
 
-def test_errors_hold_no_credential(server, client):
-    client.authorise(server.url, "s3cret")
+def test_errors_hold_no_credential(server, client, log_in):
+    log_in()
     server.fail(error(401, "s3cret has expired"))
-    with pytest.raises(Refused) as raised:
+    with pytest.raises(DownloadError) as raised:
         client.get(server.url.replace("//", "//ada:s3cret@") + "/file?key=s3cret")
     assert "s3cret" not in str(raised.value)
 
 
-def test_netrc_logs_in_but_does_not_override_the_token(server, client, tmp_path):
+def test_netrc_logs_in_but_does_not_override_the_token(server, client, tmp_path, log_in):
     (tmp_path / ".netrc").write_text("machine 127.0.0.1 login ada password gear\n")
     client.get(server.url)
-    client.authorise(server.url, "s3cret")
+    log_in()
     client.get(server.url)
     assert [request.headers["Authorization"] for request in server.requests] == [
         "Basic YWRhOmdlYXI=",
@@ -136,3 +144,12 @@ def test_an_answer_past_the_limit_is_refused(server, client, monkeypatch):
     with pytest.raises(DownloadError, match="is over"):
         client.get_json(server.url)
     assert client.requests == 1
+
+
+@pytest.mark.parametrize(
+    "errors", [[{"message": "Too many words"}], ["Too many words"], {"jql": "Too many words"}]
+)
+def test_a_refusal_gives_its_details(server, client, errors):
+    server.fail(Reply({"message": "Invalid", "errors": errors}, 422))
+    with pytest.raises(DownloadError, match="Invalid: Too many words"):
+        client.get(server.url)

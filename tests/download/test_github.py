@@ -250,6 +250,60 @@ def test_a_comment_that_names_no_thread_is_not_dropped_in_silence(github, fetch,
     assert "unexpected answer" in fetch().incomplete[0]
 
 
+@pytest.mark.parametrize("status", [403, 404, 451, 502])
+def test_one_bad_thread_is_reported_and_tried_again(server, fetch, saved, story, status):
+    server.fail(error(status, "No"), when=path_ends("/1/timeline"), times=99)
+    for _ in range(2):
+        (line,) = fetch().incomplete
+        assert line.startswith("#1 could not be downloaded")
+        assert kinds(saved()[2]) == ["reviewed", "merged"]
+    server.faults.clear()
+    assert [path.stem for path in fetch().written] == ["1"]
+
+
+def test_many_bad_threads_cannot_use_up_every_run(github, server, fetch, saved):
+    for _ in range(12):
+        github.close(github.open("2024-01-01", "A flaky test"), "2024-01-02")
+    is_bad = lambda request: "timeline" in request.path and "/12/" not in request.path  # noqa: E731
+    server.fail(error(403, "No"), when=is_bad, times=99)
+    assert "in a row" in fetch().incomplete[-1]
+    fetch()
+    assert kinds(saved()[12]) == ["closed"]
+
+
+def test_a_list_that_fails_spares_the_others(server, fetch, saved, story):
+    server.fail(error(403, "No"), when=path_ends("/pulls/comments"))
+    assert "review comments" in fetch().incomplete[0]
+    assert (kinds(saved()[2]), len(saved()[2]["comments"])) == (["reviewed", "merged"], 1)
+
+
+def test_pages_that_are_too_heavy_are_made_smaller(github, server, fetch, saved):
+    number = github.open("2024-01-01", "A flaky test")
+    for _ in range(130):
+        github.comment(number, "2024-01-02")
+
+    def is_heavy(request):
+        return request.query.get("per_page") == "100" and request.query.get("page") == "2"
+
+    server.fail(error(502, "Server Error"), when=is_heavy, times=99)
+    assert fetch().incomplete == ()
+    assert [event["id"] for event in saved()[1]["events"]] == [c["id"] for c in github.comments]
+
+
+def test_pull_requests_may_be_turned_off(github, fetch):
+    github.has_pulls = False
+    github.open("2024-01-01")
+    assert fetch().incomplete == ()
+
+
+def test_merge_commits_outlive_the_version_of_the_api(github, server, fetch, saved, story):
+    server.fail(error(410, "Retired"), when=lambda r: "X-GitHub-Api-Version" in r.headers, times=99)
+    pull = github.pull
+    github.pull = lambda issue: {k: v for k, v in pull(issue).items() if k != "merge_commit_sha"}
+    assert fetch().incomplete == ()
+    assert saved()[4]["events"][-1]["commit_id"] == MERGE_COMMIT
+
+
 class TestOneThread:
     def test_it_comes_whole_by_its_url(self, github, server, folder, saved, story):
         github.page_size = 1
@@ -259,7 +313,15 @@ class TestOneThread:
             (["reviewed", "merged"], 1)
         ]
         again = fm.fetch(url, folder)
-        assert (again.written, again.requests) == ((), 2)
+        assert again.written == ()
+
+    def test_a_later_mention_comes_with_the_next_download(
+        self, github, server, folder, saved, story
+    ):
+        fm.fetch("acme/widget#1", folder, server=server.url)
+        github.cite(1, by=4)
+        fm.fetch("acme/widget#1", folder, server=server.url)
+        assert kinds(saved()[1])[-1] == "cross-referenced"
 
     def test_a_transfer_is_followed(self, server, folder, saved, story):
         for part in ("", "/timeline"):
@@ -281,6 +343,25 @@ class TestSearch:
         assert (kinds(saved()[2]), len(saved()[2]["comments"])) == (["reviewed", "merged"], 1)
         again = fetch(search="flaky")
         assert (again.written, again.requests) == ((), 3)
+
+    def test_a_pull_request_that_cites_a_hit_comes_too(self, github, fetch, saved, story):
+        github.cite(1, by=4)
+        fetch(search="flaky")
+        assert kinds(saved()[4]) == ["merged"]
+
+    def test_a_thread_that_leaves_it_is_kept_current(self, github, fetch, saved, story):
+        number = github.open("2024-05-01", "A flaky gear")
+        fetch(search="flaky is:open")
+        github.close(number, "2024-06-16")
+        github.touch(3, "2024-06-16")
+        fetch(search="flaky is:open")
+        assert {number: kinds(record) for number, record in saved().items()} == {5: ["closed"]}
+
+    def test_alternatives_stay_inside_the_repository(self, server, fetch):
+        fetch(search="label:flaky OR label:ci")
+        query = server.requests[-1].query
+        assert query["q"] == "repo:acme/widget is:pr (label:flaky OR label:ci)"
+        assert query["advanced_search"] == "true"
 
     def test_a_full_download_builds_on_it(self, fetch, story):
         fetch(search="flaky")

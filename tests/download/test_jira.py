@@ -68,10 +68,10 @@ def test_comments_that_the_search_cuts_off_are_fetched(server, fetch, visible):
 def test_an_issue_deleted_halfway_is_kept_as_far_as_it_came(server, fetch):
     for _ in range(3):
         server.service.comment("WID-2", "2024-02-01")
-    server.fail(Reply(status=404), when=path_ends("/comment"))
+    server.fail(Reply(status=404), when=lambda request: "/WID-2" in request.path, times=2)
     download = fetch()
     assert (len(download.written), download.incomplete) == (10, ())
-    assert "WID-2 was deleted" in download.notes[0]
+    assert "WID-2 has been deleted" in download.notes[0]
 
 
 def test_comments_that_are_kept_back_are_reported_and_tried_again(server, fetch, visible):
@@ -129,3 +129,71 @@ def test_pages_that_stop_advancing_are_reported(serve, folder):
     server = serve(Jira(*DAYS))
     server.fail(lambda reply: replace(reply, body=reply.body | {"issues": []}), after=1)
     assert "stopped advancing" in fm.fetch("WID", folder, server=f"{server.url}/jira").incomplete[0]
+
+
+@pytest.mark.parametrize("status", [403, 404, 500])
+def test_one_bad_issue_stops_nothing_and_costs_no_saved_comment(server, fetch, visible, status):
+    for _ in range(3):
+        server.service.comment("WID-2", "2024-02-01")
+    fetch()
+    for day, key in enumerate(("WID-2", "WID-3", "WID-4", "WID-5"), 1):
+        server.service.comment(key, f"2024-03-0{day}")
+    server.fail(Reply(status=status), when=path_ends("/comment"), times=99)
+    download = fetch()
+    assert (numbers(download), len(download.incomplete)) == ([3, 4, 5], 1)
+    assert visible()["WID-2.json"][0].count(b"Seen here too") == 3
+    server.faults.clear()
+    assert numbers(fetch()) == [2]
+
+
+def test_a_change_log_that_the_search_cuts_off_is_fetched(server, fetch, visible):
+    server.service.changes["WID-2"] = changes = [{"id": str(number)} for number in range(9)]
+    fetch()
+    assert json.loads(visible()["WID-2.json"][0])["changelog"]["histories"] == changes
+
+
+def test_an_issue_that_leaves_the_search_is_kept_current(server, fetch):
+    key = server.service.open("2024-02-01", "A flaky gear")
+    assert numbers(fetch('jira:summary ~ "flaky"')) == [11]
+    server.service.issues[key]["summary"] = "A broken gear"
+    for changed in (key, "WID-1"):
+        server.service.comment(changed, "2024-06-16")
+    assert numbers(fetch('jira:summary ~ "flaky"')) == [11]
+
+
+class TestLogin:
+    def test_the_token_goes_only_to_a_server_that_is_named(
+        self, server, fetch, folder, monkeypatch
+    ):
+        monkeypatch.setenv("JIRA_TOKEN", "s3cret")
+        monkeypatch.setenv("GITHUB_TOKEN", "other")
+        url = f"{server.url}/jira/browse/WID-7"
+        fm.fetch(url, folder)
+        assert not any("Authorization" in request.headers for request in server.requests)
+        server.paths()
+        fetch(), fetch(url)
+        assert {request.headers["Authorization"] for request in server.requests} == {
+            "Bearer s3cret"
+        }
+
+    @pytest.mark.parametrize(
+        "headers", [{"X-Seraph-LoginReason": "AUTHENTICATED_FAILED"}, {"X-AUSERNAME": "anonymous"}]
+    )
+    def test_one_that_is_ignored_is_an_error(self, server, fetch, monkeypatch, headers):
+        monkeypatch.setenv("JIRA_TOKEN", "s3cret")
+        server.fail(lambda reply: replace(reply, headers=headers), times=99)
+        with pytest.raises(fm.FlakymineError, match="not accepted: check JIRA_TOKEN"):
+            fetch()
+
+    def test_what_only_a_login_shows_is_not_passed_for_good(self, server, fetch, monkeypatch):
+        server.service.private = {"WID-2"}
+        assert len(fetch().written) == 9
+        monkeypatch.setenv("JIRA_TOKEN", "s3cret")
+        assert numbers(fetch()) == [2]
+
+    def test_a_project_that_can_no_longer_be_seen_is_an_error(self, server, fetch):
+        fetch()
+        assert fetch(since="2024-06").incomplete == ()
+        server.service.private = set(server.service.issues)
+        with pytest.raises(fm.FlakymineError, match="needs a login"):
+            fetch()

@@ -104,11 +104,11 @@ def test_a_search_that_does_not_page_is_reported(server, fetch):
     assert fetch(search="gears").incomplete == ("the search stopped advancing after 1 hits",)
 
 
-def test_a_block_page_is_not_saved_and_the_next_run_resumes(server, fetch):
+def test_a_block_page_is_not_saved_and_is_asked_for_again(server, fetch):
     server.fail(Reply(b"<html>Are you human?</html>"), when=path_ends("msg00003.html"))
     first = fetch()
-    assert (numbers(first), len(first.incomplete)) == ([4, 5, 6, 7], 1)
-    assert numbers(fetch()) == [0, 1, 2, 3]
+    assert (numbers(first), len(first.incomplete)) == ([0, 1, 2, 4, 5, 6, 7], 1)
+    assert numbers(fetch()) == [3]
 
 
 def test_one_mail_comes_by_its_url_once_it_exists(server, folder):
@@ -122,3 +122,17 @@ def test_one_mail_comes_by_its_url_once_it_exists(server, folder):
 def test_an_unknown_list_is_an_error(server, folder):
     with pytest.raises(fm.FlakymineError, match="no list dve@"):
         fm.fetch(f"{server.url}/dve@widget.example.org/", folder)
+
+
+def test_a_site_that_blocks_everything_is_soon_left_alone(server, fetch):
+    server.service.mails = {number: (day, "Text") for number, day in enumerate(days(99))}
+    server.fail(Reply(status=403), when=lambda request: "/msg" in request.path, times=999)
+    with pytest.raises(fm.FlakymineError, match="in a row"):
+        fetch()
+    assert len(server.requests) == 12
+
+
+def test_a_search_that_has_lost_its_hits_has_failed(server, fetch):
+    fetch(search="gears")
+    server.fail(Reply(b"<html>Try later</html>"), when=path_ends("/search"))
+    assert "found nothing" in fetch(search="gears").incomplete[0]

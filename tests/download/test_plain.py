@@ -136,3 +136,11 @@ def test_a_web_page_is_not_passed_off_as_an_archive(serve, folder):
     server = serve(Files(b"<!DOCTYPE html><title>Projects</title>"))
     (note,) = fm.fetch(f"{server.url}/acme/widget", folder).notes
     assert "one web page" in note
+
+
+def test_a_login_page_never_replaces_a_file_whatever_its_name(server, fetch):
+    (path,) = fetch("/export").written
+    server.service.content = b"<html>Log in</html>"
+    with pytest.raises(fm.FlakymineError, match="a login form"):
+        fetch("/export")
+    assert path.read_bytes() == CONTENT

@@ -23,6 +23,15 @@ def january(request):
     return request.query.get("d") == "2024-01"
 
 
+def any_of_january(request):
+    return "2024-01" in request.query.get("d", "")
+
+
+def second_mail_missing(reply):
+    mails = reply.body.split(b"From ada@")
+    return replace(reply, body=b"From ada@".join(mail for mail in mails if b"Note 3" not in mail))
+
+
 def without_last_mail(reply):
     return replace(reply, body=reply.body.rpartition(b"From ada@")[0])
 
@@ -107,25 +116,27 @@ def test_a_month_that_keeps_failing_comes_day_by_day(server, fetch, visible):
 
 
 def test_a_short_month_is_reported_and_tried_again(server, fetch, visible):
-    server.fail(without_last_mail, when=january, times=2)
+    server.fail(second_mail_missing, when=any_of_january, times=999)
     assert fetch().incomplete == ("2024-01: the archive lists 2 mails but sent 1",)
+    server.faults.clear()
     assert fetch().incomplete == ()
     assert mails_in(visible, "2024-01.mbox") == 2
 
 
 def test_a_month_that_is_always_short_by_the_same_comes_to_rest(server, fetch):
-    server.fail(without_last_mail, when=january, times=99)
+    server.fail(second_mail_missing, when=any_of_january, times=999)
     fetch()
     assert "may be hidden" in fetch().notes[0]
     assert fetch().requests == 1
 
 
-def test_a_short_answer_never_replaces_a_fuller_file(server, fetch, visible):
+@pytest.mark.parametrize("body", [b"", b"No data"])
+def test_a_short_answer_never_replaces_a_fuller_file(server, fetch, visible, body):
     fetch()
     before = visible()
     server.service.post("2024-01-15")
-    server.fail(Reply(b""), when=january, times=2)
-    assert "the file with 2 is kept" in fetch().incomplete[0]
+    server.fail(Reply(body), when=any_of_january, times=999)
+    assert "lists 3 mails but sent 2" in fetch().incomplete[0]
     assert visible() == before
 
 
@@ -170,3 +181,57 @@ def test_the_older_pony_mail_has_unknown_lists_too_and_no_search(server, fetch, 
         fm.fetch("dve@widget.example.org", folder, server=server.url)
     with pytest.raises(fm.FlakymineError, match="cannot search"):
         fetch(search="gears")
+
+
+def test_a_month_past_the_limit_on_hits_comes_whole_with_its_midnights(server, fetch, visible):
+    server.service.most_hits = 3
+    for day in ("2023-12-31", "2024-01-01", "2024-01-09", "2024-01-31"):
+        server.service.post(day, hour="23:59:58" if "2023" in day else "00:00:00")
+    server.service.post("2024-01-20", hour="23:59:59")
+    assert fetch().incomplete == ()
+    assert mails_in(visible, "2024-01.mbox") == 6
+
+
+def test_a_bad_day_costs_only_itself_and_is_never_given_up(server, fetch, visible):
+    server.service.post("2024-01-15", server.service.unreadable)
+    for _ in range(3):
+        assert "2024-01-15 could not be downloaded" in fetch().incomplete[0]
+        assert (sorted(visible()), mails_in(visible, "2024-01.mbox")) == (MONTHS, 2)
+    server.service.unreadable = "Nothing any more."
+    assert fetch().incomplete == ()
+    assert mails_in(visible, "2024-01.mbox") == 3
+
+
+def test_a_day_that_turns_bad_keeps_its_saved_mail(server, fetch, visible):
+    fetch()
+    server.service.post("2024-01-31", server.service.unreadable)
+    for _ in range(2):
+        server.service.post("2024-01-10")
+    assert fetch().incomplete
+    assert mails_in(visible, "2024-01.mbox") == 4
+
+
+def test_the_other_fields_of_a_search_are_sent_apart(server, folder):
+    download = fm.fetch(f"{server.url}/list?{ADDRESS}:lte=9y:gears&header_subject=Note 4", folder)
+    assert [path.stem for path in download.written] == ["2024-06"]
+
+
+def test_no_data_for_a_list_is_an_unknown_list(server, fetch):
+    server.fail(Reply(b"No data"))
+    with pytest.raises(fm.FlakymineError, match="no public list"):
+        fetch()
+
+
+def test_a_thread_comes_by_an_old_link_and_an_unknown_one_is_an_error(serve, folder):
+    old, new = f"{'r7' * 20}@<dev.widget.example.org>", "k7" * 16
+
+    def archive(request):
+        if request.query.get("id") == old:
+            return Reply({"mid": new})
+        return Reply(b"<html>Gears</html>" if request.query.get("thread") == new else b"No data")
+
+    server = serve(archive)
+    download = fm.fetch(f"{server.url}/thread.html/{old}", folder)
+    assert (len(download.written), download.notes) == (1, ())
+    with pytest.raises(fm.FlakymineError, match="unknown or private"):
+        fm.fetch(f"{server.url}/thread/{'z9' * 16}", folder)

@@ -3,12 +3,14 @@
 import pytest
 
 from flakymine import FlakymineError
-from flakymine.download.github import GitHubRepository
+from flakymine.download.gerrit import GerritProject
+from flakymine.download.github import ActionsRuns, GitHubRepository
 from flakymine.download.github.api import api_root
+from flakymine.download.gitlab import GitLabProject
 from flakymine.download.jira import JiraQuery
 from flakymine.download.mail_archive import MailArchiveList
 from flakymine.download.plain import PlainFile
-from flakymine.download.ponymail import PonyMailList
+from flakymine.download.ponymail import PonyMailList, PonyMailThread
 from flakymine.download.sources import narrowed, parse_source
 
 LIST = "dev@widget.apache.org"
@@ -19,6 +21,12 @@ CORP = "https://code.example.org"
 ARCHIVE = "https://www.mail-archive.com"
 JIRA = "https://issues.apache.org/jira"
 CLOUD = "https://acme.atlassian.net"
+GITLAB = "https://gitlab.com"
+REVIEW = "https://review.example.org"
+
+
+def runs(server=GITHUB, **more):
+    return ActionsRuns(server, "acme/widget", False, **more)
 
 
 def repository(server=GITHUB, number=None, search=None):
@@ -33,7 +41,39 @@ def repository(server=GITHUB, number=None, search=None):
         (f"lists.apache.org/list.html?{LIST}", PonyMailList(PONY, LIST)),
         (f"{PONY}/list?{LIST}:lte=1M:flaky%20test", PonyMailList(PONY, LIST, "flaky test")),
         (f"{CORP}/pony/api/plain?list={LIST}", PonyMailList(f"{CORP}/pony", LIST)),
-        (f"{PONY}/thread/{'k7' * 16}", PlainFile(f"{PONY}/api/plain?thread={'k7' * 16}")),
+        (f"{PONY}/thread/{'k7' * 16}", PonyMailThread(PONY, "k7" * 16)),
+        (
+            f"{PONY}/list?{LIST}:lte=1M:gear&header_from=ada&header_subject=R&D",
+            PonyMailList(PONY, LIST, "gear", (("header_from", "ada"), ("header_subject", "R&D"))),
+        ),
+        ("actions:acme/widget", runs()),
+        (f"actions:{CORP}/acme/widget", runs(CORP)),
+        (f"{GITHUB}/acme/widget/actions", runs()),
+        (f"github:{CORP}/acme/widget/actions", runs(CORP)),
+        (f"{GITHUB}/acme/widget/actions/runs/7/job/8", runs(number=7)),
+        (f"{GITHUB}/acme/widget/actions/workflows/ci.yml", runs(workflow="ci.yml")),
+        ("gitlab:acme/tools/widget", GitLabProject(GITLAB, "acme/tools/widget")),
+        ("git@gitlab.com:acme/widget.git", GitLabProject(GITLAB, "acme/widget")),
+        (
+            f"{GITLAB}/acme/widget/issues/3",
+            GitLabProject(GITLAB, "acme/widget", False, "issues", 3),
+        ),
+        (
+            f"{CORP}/a/b/c/-/merge_requests/3/diffs",
+            GitLabProject(CORP, "a/b/c", False, "merge_requests", 3),
+        ),
+        (
+            f"{GITLAB}/a/b/-/issues/?label_name[]=flaky&search=gear",
+            GitLabProject(GITLAB, "a/b", False, "issues", None, "gear", "flaky"),
+        ),
+        (f"gerrit:{CORP}/acme/widget", GerritProject(CORP, "acme/widget")),
+        (f"{REVIEW}/admin/repos/acme/widget,general", GerritProject(REVIEW, "acme/widget")),
+        (f"{CORP}/r/c/acme/widget/+/41/2", GerritProject(f"{CORP}/r", "acme/widget", 41)),
+        (f"{REVIEW}/#/c/widget/+/41/", GerritProject(REVIEW, "widget", 41)),
+        (
+            f"{REVIEW}/q/is:open+project:a/b+gear",
+            GerritProject(REVIEW, "a/b", None, "is:open gear"),
+        ),
         ("acme/widget", repository()),
         ("acme/widget#12", repository(number=12)),
         ("acme/widget/pull/12", repository(number=12)),
@@ -75,6 +115,8 @@ def test_a_source_is_recognised_as_people_write_it(text, expected):
     [
         f"{CORP}/archives/dev.mbox",
         f"{CORP}/{LIST}.mbox",
+        f"{GITLAB}/acme/widget/-/raw/main/dev.mbox",
+        f"{REVIEW}/dumps/changes.json.gz",
         f"{CORP}/projects/WID/dev.mbox.gz",
         f"{PONY}/api/mbox.lua?list={LIST}&d=2024-01",
         f"{GITHUB}/acme/widget/releases/download/v1/dev.mbox",
@@ -90,6 +132,8 @@ def test_any_other_url_is_a_file(url):
         ("", None, "cannot tell"),
         ("widget", None, "cannot tell"),
         ("acme/..", None, "cannot tell"),
+        ("gerrit:widget", None, "server"),
+        (f"gerrit:{REVIEW}/q/is:open", None, "not a gerrit URL"),
         ("jira:", None, "cannot tell"),
         ("mail-archive:acme/widget", None, "cannot tell"),
         ("ftp://example.org/dev.mbox", None, "well-formed"),
@@ -110,6 +154,8 @@ def test_a_bad_source_is_explained(text, server, message):
     ("text", "options", "message"),
     [
         (LIST, {"all_timelines": True}, "only GitHub"),
+        ("acme/widget", {"artifacts": "*"}, "actions:"),
+        ("actions:acme/widget", {"search": "x"}, "one workflow"),
         (LIST, {"search": " "}, "empty"),
         (f"{GITHUB}/acme/widget/labels/ci", {"search": "flaky"}, "a search already"),
         ("acme/widget#1", {"search": "flaky"}, "takes no"),
@@ -140,3 +186,17 @@ def test_the_api_is_found_from_the_server(server, root):
 
 def test_a_url_may_lie_on_the_named_server():
     assert parse_source(f"{CORP}/list?{LIST}", CORP) == PonyMailList(CORP, LIST)
+
+
+@pytest.mark.parametrize(
+    ("text", "server", "kind"),
+    [
+        (f"{CORP}/browse/WID", CORP, JiraQuery),
+        (f"{CORP}/acme/widget/-/issues", CORP, GitLabProject),
+        ("acme/widget", "https://gitlab.example.org", GitLabProject),
+        ("acme/widget", REVIEW, GerritProject),
+        (f"{CORP}/acme/widget", CORP, GitHubRepository),
+    ],
+)
+def test_a_named_server_of_another_service_is_not_taken_for_github(text, server, kind):
+    assert type(parse_source(text, server)) is kind

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from flakymine.download.times import Span, mail_seconds
+from flakymine.download.times import Span, seconds
 from tests.download.services.server import at
 
 
@@ -24,4 +24,9 @@ def test_an_open_span_runs_from_the_epoch_for_ever(since):
     ],
 )
 def test_a_header_time_keeps_its_zone(text, expected):
-    assert mail_seconds(text) == expected
+    assert seconds(text) == expected
+
+
+def test_a_span_of_days_counts_back_from_now(monkeypatch):
+    monkeypatch.setattr("flakymine.download.times.time", lambda: at("2024-03-08"))
+    assert Span.between("7d", None) == Span(at("2024-03-01"), math.inf)

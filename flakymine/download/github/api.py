@@ -1,44 +1,29 @@
-"""GitHub's REST API: where it is, who is asking, and its paged lists."""
+"""GitHub's REST API: where it is, who is asking, and what a repository is called now."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
-from datetime import datetime
-from typing import Annotated, Any
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Annotated
 from urllib.parse import urlsplit
 
 import msgspec
 
-from flakymine.core.errors import FlakymineError
-from flakymine.download.changes import Page
-from flakymine.download.client import Answer, Client, DownloadError, Params, origin, shown
+from flakymine.core.records import canonical_repo
+from flakymine.download.client import DownloadError, log
+from flakymine.download.job import Job
+from flakymine.download.pages import Pages
 
 DEFAULT_SERVER = "https://github.com"
-PAGE_SIZE = 100
+REPO = r"[A-Za-z0-9][\w-]*/(?!\.\.?(?![\w.-]))[\w.-]+"
 
-Json = dict[str, Any]
-_Time = Annotated[datetime, msgspec.Meta(tz=True)]
-
-
-class Head(msgspec.Struct):
-    """What we rely on in an issue or a pull request."""
-
-    number: int
-    created_at: _Time
-    updated_at: _Time
+_VERSION_HEADER = "X-GitHub-Api-Version"
+_VERSION = "2022-11-28"  # Later ones do not list a pull request's merge commit.
 
 
-class Comment(msgspec.Struct):
-    id: int
-    created_at: _Time
-    updated_at: _Time
-    html_url: Annotated[str, msgspec.Meta(pattern=r"\A[^#]*/[0-9]+(#|\Z)")]
-
-
-class _Hits(msgspec.Struct):
-    items: list[Head]
-    incomplete_results: bool = False
+class _Repository(msgspec.Struct):
+    full_name: Annotated[str, msgspec.Meta(pattern=rf"\A{REPO}\Z")]
+    has_pull_requests: bool = True
 
 
 def api_root(server: str) -> str:
@@ -52,63 +37,56 @@ def api_root(server: str) -> str:
     return f"{server}/api/v3"
 
 
-def thread_number(comment: Json) -> int:
-    return int(comment["html_url"].partition("#")[0].rpartition("/")[2])
+@dataclass(frozen=True)
+class Location:
+    """A repository as the user gave it."""
+
+    server: str
+    repo: str
+    server_is_named: bool
 
 
-def token_from_environment() -> str | None:
-    for variable in ("GITHUB_TOKEN", "GH_TOKEN"):
-        if token := os.environ.get(variable, "").strip():
-            if not (token.isascii() and token.isprintable()):
-                raise FlakymineError(f"{variable} holds characters that no token has")
-            return token
-    return None
+class Api(Pages):
+    """The API of one repository, which is known to be there."""
 
-
-class Api:
-    def __init__(self, client: Client, root: str) -> None:
-        self.client = client
-        self.root = root
-        self._followed: set[str] = set()
-
-    def first(self, url: str, params: Params | None = None, etag: str | None = None) -> Answer:
-        self._followed.clear()
-        return self.client.get_json(url, {**(params or {}), "per_page": PAGE_SIZE}, etag)
-
-    def follow(self, link: str) -> Answer:
-        if origin(link) != origin(self.root):
-            raise DownloadError(f"the next page is on another host: {shown(link)}")
-        if link in self._followed:
-            raise DownloadError(f"{shown(link)}: the pages go round in a circle")
-        self._followed.add(link)
-        return self.client.get_json(link)
-
-    def every(self, url: str) -> Iterator[Json]:
-        answer = self.first(url)
-        yield from answer.shaped(list[Json])
-        while answer.next_url:
-            answer = self.follow(answer.next_url)
-            yield from answer.shaped(list[Json])
-
-    def list_page(self, answer: Answer, shape: type[list[Head]] | type[list[Comment]]) -> Page:
-        if answer.value is None:
-            return Page([], [], answer.served_at, None)
-        items = answer.shaped(shape)
-        link = answer.next_url
-        return Page(
-            items=answer.value,
-            changed_at=[item.updated_at.timestamp() for item in items],
-            served_at=answer.served_at,
-            following=(lambda: self.list_page(self.follow(link), shape)) if link else None,
+    def __init__(self, job: Job, location: Location) -> None:
+        super().__init__(job.client)
+        self.root = api_root(location.server)
+        is_public = self.root == api_root(DEFAULT_SERVER)
+        self.has_login = job.client.log_in(
+            self.root, "GITHUB_TOKEN", "GH_TOKEN", is_trusted=location.server_is_named or is_public
         )
-
-    def search_page(self, answer: Answer) -> Page:
-        hits = answer.shaped(_Hits)
-        link = answer.next_url
-        return Page(
-            items=answer.value["items"],
-            changed_at=[hit.updated_at.timestamp() for hit in hits.items],
-            served_at=answer.served_at,
-            following=(lambda: self.search_page(self.follow(link))) if link else None,
-            whole=not hits.incomplete_results,
+        if not self.has_login:
+            log.warning(
+                "Without GITHUB_TOKEN or GH_TOKEN, github.com allows 60 requests an hour "
+                "(5,000 with a token)."
+            )
+        job.client.headers[_VERSION_HEADER] = _VERSION
+        repository = self._repository(location.repo)
+        self.repo, self.has_pulls = repository.full_name, repository.has_pull_requests
+        self.url = f"{self.root}/repos/{self.repo}"
+        self.folder_names = (
+            self.root.replace("://api.", "://", 1),
+            *location.repo.lower().split("/"),
         )
+        if canonical_repo(self.repo) != canonical_repo(location.repo):
+            job.notes.append(
+                f"{location.repo} is now {self.repo}; configure the rename to mine both as one"
+            )
+
+    def _repository(self, name: str) -> _Repository:
+        try:
+            return self._client.get_json(f"{self.root}/repos/{name}").shaped(_Repository)
+        except DownloadError as error:
+            if error.status == HTTPStatus.NOT_FOUND:
+                why = (
+                    "the token cannot see it"
+                    if self.has_login
+                    else "it is private and needs a token"
+                )
+                raise DownloadError(f"there is no repository {name}, or {why}") from None
+            is_retired = error.status in (HTTPStatus.GONE, HTTPStatus.BAD_REQUEST)
+            if not (is_retired and _VERSION_HEADER in self._client.headers):
+                raise
+        del self._client.headers[_VERSION_HEADER]
+        return self._repository(name)

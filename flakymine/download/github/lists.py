@@ -1,108 +1,141 @@
-"""Filling a repository's threads from its repository-wide lists, or from a search."""
+"""A repository's threads, from its repository-wide lists, from a search, or one alone."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from http import HTTPStatus
+from typing import Annotated
 
-from flakymine.download.changes import SETTLING_SECONDS, Coverage, Page, walk_changes
-from flakymine.download.client import Answer, Refused
-from flakymine.download.github.api import PAGE_SIZE, Comment, Head, Json, thread_number
-from flakymine.download.github.threads import CommentList, Threads, may_concern_tests
-from flakymine.download.times import iso, seconds
+import msgspec
 
-_OLDEST_CHANGE_FIRST = {"sort": "updated", "direction": "asc"}
+from flakymine.core.errors import FlakymineError
+from flakymine.download.changes import LAG_SECONDS, Coverage, Page, walk_changes
+from flakymine.download.client import Answer, DownloadError
+from flakymine.download.github.api import Api, Location
+from flakymine.download.github.threads import CommentList, Head, Threads, ThreadsState
+from flakymine.download.job import Job
+from flakymine.download.times import Time, iso
+
+_OWN_QUALIFIERS = re.compile(r"\b(updated|sort|repo):")
 _KIND_QUALIFIER = re.compile(r"\b(?:is|type):(?:issue|pr|pull-request)\b")
 
 
-def read_repository(threads: Threads, *, all_timelines: bool) -> None:
+class _Comment(msgspec.Struct):
+    id: int
+    created_at: Time
+    updated_at: Time
+    html_url: Annotated[str, msgspec.Meta(pattern=r"\A[^#]*/[0-9]+(#|\Z)")]
+
+
+@dataclass(frozen=True)
+class GitHubRepository(Location):
+    number: int | None = None
+    """Of the only thread that is wanted."""
+    search: str | None = None
+    all_timelines: bool = False
+
+    def download(self, job: Job) -> None:
+        if self.search and (own := _OWN_QUALIFIERS.search(self.search)):
+            raise FlakymineError(f"leave {own[0]} out of the search: the download sets it")
+        api = Api(job, self)
+        with job.open_folder(*api.folder_names, state=ThreadsState) as folder:
+            threads = Threads(job, folder, api)
+            if self.number is not None:
+                record = threads.fetch_head(self.number)
+                # A mention from elsewhere adds to the timeline and leaves the thread's time alone.
+                record["fetched"].pop("timeline", None)
+                threads.complete(self.number, record)
+                return
+            if self.search:
+                _read_search(threads, self.search)
+            else:
+                _read_lists(threads)
+            for number in threads.numbers() if self.all_timelines else ():
+                threads.want_timeline(number, threads.load(number))
+            threads.fetch_pending(with_fixes=bool(self.search))
+
+
+def _read_lists(threads: Threads) -> None:
+    job = threads.job
     try:
-        for page in _changes(threads, "issues", list[Head], {"state": "all"}):
+        for page in _changes(threads, "issues", list[Head]):
             for issue in page.items:
-                _weigh(threads, issue["number"], threads.add_head("issue", issue), [issue])
-    except Refused as error:
+                threads.weigh(issue["number"], threads.add_head("issue", issue), [issue])
+    except DownloadError as error:
         if error.status != HTTPStatus.GONE:
             raise
-        threads.job.notes.append("the repository has its issues turned off")
+        job.notes.append("the repository has its issues turned off")
         _read_pulls_alone(threads)
-    _read_owed_pulls(threads)
-    _read_comments(threads, "issues/comments", "events")
-    if _read_comments(threads, "pulls/comments", "comments"):
-        threads.inline_comments_since = threads.job.period.start
-    if all_timelines:
-        for number in threads.numbers():
-            threads.owe_timeline(number, threads.load(number))
-    threads.settle_timelines()
-    threads.settle_pulls()
+    with job.attempt("the list of pull requests"):
+        _read_pending_pulls(threads)
+    with job.attempt("some comments"):
+        _read_comments(threads, "issues/comments", "events")
+    if threads.api.has_pulls:
+        with job.attempt("some review comments"):
+            _read_comments(threads, "pulls/comments", "comments")
+            threads.inline_comments_since = job.period.start
 
 
-def read_search(threads: Threads, repo: str, search: str) -> None:
+def _read_search(threads: Threads, search: str) -> None:
+    api, state = threads.api, threads.state
+    # A thread that has left a search such as `is:open` must not stay open on disk.
+    if state.first_search and ":" in _KIND_QUALIFIER.sub("", search):
+        saved = set(threads.numbers())
+        for page in _changes(threads, "issues", list[Head], "saved", state.first_search):
+            for issue in page.items:
+                if issue["number"] in saved:
+                    threads.want_timeline(issue["number"], threads.add_head("issue", issue))
+    terms = f"({search})" if re.search(r"\bOR\b", search) else search
     # With some kinds of token, GitHub refuses a search that covers both kinds of thread.
     for kind in [""] if _KIND_QUALIFIER.search(search) else ["is:issue ", "is:pr "]:
-        for page in _hits(threads, f"repo:{repo} {kind}{search}"):
+        for page in _hits(threads, f"repo:{api.repo} {kind}{terms}"):
+            state.first_search = state.first_search or page.served_at - LAG_SECONDS
             if not page.whole:
                 threads.job.incomplete.append("GitHub's search timed out and may have missed hits")
-            for issue in page.items:
-                # An OR in the search can reach past `repo:`.
-                if issue.get("repository_url", "").lower().endswith(f"/{repo.lower()}"):
-                    threads.owe_timeline(issue["number"], threads.add_head("issue", issue))
-    threads.settle_timelines()
-    threads.settle_pulls()
+            for issue in filter(threads.is_own, page.items):
+                threads.want_timeline(issue["number"], threads.add_head("issue", issue))
 
 
-def _weigh(threads: Threads, number: int, record: Json | None, new_posts: list[Json]) -> None:
-    """A timeline costs a request, so only some threads get one, and those keep it current."""
-    if record and ("timeline" in record["fetched"] or any(map(may_concern_tests, new_posts))):
-        threads.owe_timeline(number, record)
+def _read_comments(threads: Threads, path: str, part: CommentList) -> None:
+    for page in _changes(threads, path, list[_Comment]):
+        by_thread = defaultdict(list)
+        for comment in page.items:
+            by_thread[int(comment["html_url"].partition("#")[0].rpartition("/")[2])].append(comment)
+        for number, comments in by_thread.items():
+            threads.weigh(number, threads.add_comments(number, part, comments), comments)
 
 
-def _read_comments(threads: Threads, path: str, part: CommentList) -> bool:
-    """True if the list was read to its end."""
-    try:
-        for page in _changes(threads, path, list[Comment], {}):
-            by_thread = defaultdict(list)
-            for comment in page.items:
-                by_thread[thread_number(comment)].append(comment)
-            for number, comments in by_thread.items():
-                _weigh(threads, number, threads.add_comments(number, part, comments), comments)
-    except Refused as error:
-        if error.status not in (HTTPStatus.GONE, HTTPStatus.UNPROCESSABLE_ENTITY):
-            raise
-        threads.job.incomplete.append(f"some comments are missing: {error}")
-        return False
-    return True
-
-
-def _read_owed_pulls(threads: Threads) -> None:
-    """Take merge commits and branches a hundred at a time. What is not met stays owed.
+def _read_pending_pulls(threads: Threads) -> None:
+    """Take merge commits and branches a hundred at a time. What is not met stays pending.
 
     This list has no `since`. It is read newest first, so a change can only push entries onward,
     and a link saved from an earlier run still lies before everything older.
     """
     state, api = threads.state, threads.api
-    if not state.owed_pulls:
+    if not state.pending_pulls:
         return
-    answer = _newest_pulls(threads)
+    answer = _newest_pulls(api)
     barren_pages = 0
     while pulls := answer.shaped(list[Head]):
-        owed = [pull for pull in answer.value if pull["number"] in state.owed_pulls]
-        for pull in owed:
+        wanted = [pull for pull in answer.value if pull["number"] in state.pending_pulls]
+        for pull in wanted:
             threads.add_head("pull", pull)
-        barren_pages += not owed
+        barren_pages += not wanted
         reached, link = pulls[-1].updated_at.timestamp(), answer.next_url
         if link and (state.pulls_bookmark is None or reached < state.pulls_bookmark[0]):
             state.pulls_bookmark = (reached, link)
-        threads.shelf.checkpoint()
-        older = [changed for changed in state.owed_pulls.values() if changed <= reached]
+        threads.folder.checkpoint()
+        older = [changed for changed in state.pending_pulls.values() if changed <= reached]
         if not link or len(older) <= barren_pages:  # Then asking for each is no dearer.
             return
         if state.pulls_bookmark and max(older) < state.pulls_bookmark[0] < reached:
             link = state.pulls_bookmark[1]
         try:
-            answer = api.follow(link)
-        except Refused as error:
+            answer = api.follow(link, api.root)
+        except DownloadError as error:
             if error.status != HTTPStatus.UNPROCESSABLE_ENTITY:
                 raise
             return
@@ -111,73 +144,87 @@ def _read_owed_pulls(threads: Threads) -> None:
 def _read_pulls_alone(threads: Threads) -> None:
     coverage, start = _coverage(threads, "pulls"), threads.job.period.start
     reach = coverage.reach(start)
-    answer = _newest_pulls(threads)
-    settled = answer.served_at - SETTLING_SECONDS
+    page = threads.api.linked(_newest_pulls(threads.api), lambda answer: _page(answer, list[Head]))
+    end = page.served_at - LAG_SECONDS
     while True:
-        answer.shaped(list[Head])
-        changed = [pull for pull in answer.value if seconds(pull["updated_at"]) >= reach]
-        for pull in changed:
-            _weigh(threads, pull["number"], threads.add_head("pull", pull), [pull])
-        if not answer.next_url or len(changed) < len(answer.value):
+        for pull, changed_at in zip(page.items, page.changed_at, strict=True):
+            if changed_at >= reach:
+                threads.weigh(pull["number"], threads.add_head("pull", pull), [pull])
+        if not page.following or min(page.changed_at, default=reach) < reach:
             break
-        answer = threads.api.follow(answer.next_url)
-    coverage.add(start, settled)
+        page = page.following()
+    coverage.add(start, end)
 
 
-def _newest_pulls(threads: Threads) -> Answer:
-    order = {"state": "all", "sort": "updated", "direction": "desc"}
-    return threads.api.first(f"{threads.url}/pulls", order)
+def _newest_pulls(api: Api) -> Answer:
+    return api.first(f"{api.url}/pulls", {"state": "all", "sort": "updated", "direction": "desc"})
+
+
+def _page(answer: Answer, shape: type[Sequence[Head | _Comment]]) -> Page:
+    items = [] if answer.value is None else answer.shaped(shape)
+    return Page(
+        answer.value or [], [item.updated_at.timestamp() for item in items], answer.served_at
+    )
 
 
 def _changes(
     threads: Threads,
     path: str,
-    shape: type[list[Head]] | type[list[Comment]],
-    filters: dict[str, str],
+    shape: type[Sequence[Head | _Comment]],
+    name: str = "",
+    start: float | None = None,
 ) -> Iterator[Page]:
-    etags = threads.state.etags
+    api, etags, name = threads.api, threads.state.last_answers, name or path
     last_answer: tuple[str, str] | None = None
 
     def changed_since(instant: float) -> Page:
         nonlocal last_answer
-        since = iso(instant)
-        asked, etag = etags.get(path, ("", ""))
-        params = filters | _OLDEST_CHANGE_FIRST | ({"since": since} if instant else {})
-        answer = threads.api.first(
-            f"{threads.url}/{path}", params, etag if asked == since else None
-        )
+        url, since = f"{api.url}/{path}", iso(instant)
+        asked, etag = etags.get(name, ("", ""))
+        params = {"sort": "updated", "direction": "asc"} | ({"since": since} if instant else {})
+        params |= {"state": "all"} if path == "issues" else {}
+        answer = api.first(url, params, etag if asked == since else None)
+        page = api.linked(answer, lambda answer: _page(answer, shape))
         # An unchanged first page would say nothing of the pages after it, or of a new one.
-        is_all = answer.value is not None and len(answer.value) < PAGE_SIZE and not answer.next_url
+        is_all = answer.value is not None and len(page.items) < api.size(url) and not page.following
         last_answer = (since, answer.etag) if answer.etag and is_all else None
-        return threads.api.list_page(answer, shape)
+        return page
 
-    yield from _saved(threads, path, changed_since)
+    yield from _walk(threads, name, changed_since, start)
     if last_answer:
-        etags[path] = last_answer
+        etags[name] = last_answer
 
 
 def _hits(threads: Threads, query: str) -> Iterator[Page]:
     """Asking by time also gets past the 1,000 hits that one search gives."""
 
+    def read(answer: Answer) -> Page:
+        times = [hit.updated_at.timestamp() for hit in answer.shaped(list[Head], "items")]
+        is_whole = not answer.value.get("incomplete_results")
+        return Page(answer.value["items"], times, answer.served_at, whole=is_whole)
+
     def changed_since(instant: float) -> Page:
         terms = f"{query} updated:>={iso(instant)}" if instant else query
-        params = {"q": terms, "sort": "updated", "order": "asc"}
-        return threads.api.search_page(
-            threads.api.first(f"{threads.api.root}/search/issues", params)
+        # The site's own pages speak the advanced syntax, with OR between qualifiers.
+        params = {"q": terms, "sort": "updated", "order": "asc", "advanced_search": "true"}
+        return threads.api.linked(
+            threads.api.first(f"{threads.api.root}/search/issues", params), read
         )
 
-    return _saved(threads, query, changed_since)
+    return _walk(threads, query, changed_since)
 
 
-def _saved(threads: Threads, name: str, changed_since: Callable[[float], Page]) -> Iterator[Page]:
-    pages = walk_changes(changed_since, _coverage(threads, name), threads.job.period.start)
+def _walk(
+    threads: Threads, name: str, changed_since: Callable[[float], Page], start: float | None = None
+) -> Iterator[Page]:
+    pages = walk_changes(changed_since, _coverage(threads, name), start or threads.job.period.start)
     for page in threads.job.track(pages, name, "page"):
         yield page
-        threads.shelf.checkpoint()
+        threads.folder.checkpoint()
 
 
 def _coverage(threads: Threads, name: str) -> Coverage:
-    coverage = threads.state.coverage.setdefault(name, Coverage())
+    coverage = threads.state.lists.setdefault(name, Coverage())
     if coverage.aim_at(threads.job.period):
-        threads.state.etags.pop(name, None)
+        threads.state.last_answers.pop(name, None)
     return coverage

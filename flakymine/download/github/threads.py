@@ -1,4 +1,4 @@
-"""A repository's saved threads, one JSON file each, and what is still owed to them.
+"""A repository's saved threads, one JSON file each, and what they still lack.
 
 A file has the shape of github-metadata-backup: `type`, `issue` and `pull`, the timeline's `events`
 and the inline `comments`. `fetched` says for which version of the thread each part was asked for.
@@ -8,19 +8,17 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from http import HTTPStatus
+from functools import partial
 from typing import Literal
 
 import msgspec
 
 from flakymine.download.changes import Coverage
-from flakymine.download.client import Refused
-from flakymine.download.github.api import Api, Head, Json
+from flakymine.download.client import Json
+from flakymine.download.folder import Folder, State
+from flakymine.download.github.api import Api
 from flakymine.download.job import Job
-from flakymine.download.shelf import Shelf
-from flakymine.download.times import seconds
+from flakymine.download.times import Time, seconds
 
 CommentList = Literal["events", "comments"]
 
@@ -33,46 +31,53 @@ _TEXT_WORDS = re.compile(
 )
 
 
-class State(msgspec.Struct):
-    coverage: dict[str, Coverage] = {}
+class Head(msgspec.Struct):
+    """What we rely on in an issue or a pull request."""
+
+    number: int
+    created_at: Time
+    updated_at: Time
+
+
+class ThreadsState(State):
+    lists: dict[str, Coverage] = msgspec.field(default_factory=dict)
     """For each list and each search."""
-    etags: dict[str, tuple[str, str]] = {}
+    last_answers: dict[str, tuple[str, str]] = msgspec.field(default_factory=dict)
     """For each list: the `since` of its last request, and the answer's ETag."""
-    owed_pulls: dict[int, float] = {}
+    pending_pulls: dict[int, float] = msgspec.field(default_factory=dict)
     """Pull requests known only as issues in their present version, and when they changed."""
-    owed_timelines: set[int] = set()
-    orphans: set[int] = set()
+    pending_timelines: set[int] = msgspec.field(default_factory=set)
+    orphans: set[int] = msgspec.field(default_factory=set)
     """Threads whose comments were listed, and not kept, before they had a file."""
     pulls_bookmark: tuple[float, str] | None = None
     """The deepest place reached in the list of pull requests: its time, and the link onward."""
+    first_search: float | None = None
 
 
 class Threads:
-    def __init__(self, job: Job, shelf: Shelf[State], api: Api, url: str) -> None:
+    def __init__(self, job: Job, folder: Folder[ThreadsState], api: Api) -> None:
         self.job = job
-        self.shelf = shelf
-        self.state = shelf.state
+        self.folder = folder
+        self.state = folder.state
         self.api = api
-        self.url = url
-        """The repository's, in the API."""
         self.inline_comments_since = math.inf
         """From when on this run has all inline comments, through the repository-wide list."""
 
     def load(self, number: int) -> Json | None:
-        record: Json | None = self.shelf.load_json(f"{number}.json")
+        record: Json | None = self.folder.load_json(f"{number}.json")
         return record
 
     def numbers(self) -> list[int]:
-        return [int(path.stem) for path in self.shelf.files() if path.stem.isdecimal()]
+        return [int(path.stem) for path in self.folder.files() if path.stem.isdecimal()]
 
     def add_head(self, part: Literal["issue", "pull"], head: Json) -> Json | None:
         """Save an entry of a list or a search, unless it was opened after the period."""
         record = self.load(head["number"])
-        if record is None and seconds(head["created_at"]) >= self.job.period.end:
+        if record is None and _time(head["created_at"]) >= self.job.period.end:
             return None
         record = record or _new_record()
         # Lists, searches and single answers differ in their extras; that is no change.
-        if part not in record or seconds(head["updated_at"]) > seconds(record[part]["updated_at"]):
+        if part not in record or _time(head["updated_at"]) > _time(record[part]["updated_at"]):
             record[part] = head
         if part == "pull":
             record["type"] = "pull"
@@ -84,8 +89,8 @@ class Threads:
         record = self.load(number)
         if record is None:
             # Its thread was opened since the list of threads was read, or after the period.
-            if any(seconds(comment["created_at"]) < self.job.period.end for comment in comments):
-                self.state.owed_timelines.add(number)
+            if any(_time(comment["created_at"]) < self.job.period.end for comment in comments):
+                self.state.pending_timelines.add(number)
                 self.state.orphans.add(number)
             return None
         entries = record[part]
@@ -104,14 +109,22 @@ class Threads:
         self._save(number, record)
         return record
 
-    def owe_timeline(self, number: int, record: Json | None) -> None:
+    def is_own(self, issue: Json) -> bool:
+        return str(issue.get("repository_url")).lower().endswith(f"/{self.api.repo.lower()}")
+
+    def weigh(self, number: int, record: Json | None, new_posts: list[Json]) -> None:
+        """A timeline costs a request, so only some threads get one, and those keep it current."""
+        if record and ("timeline" in record["fetched"] or any(map(_passes_gate, new_posts))):
+            self.want_timeline(number, record)
+
+    def want_timeline(self, number: int, record: Json | None) -> None:
         if record and record["fetched"].get("timeline") != _version(record):
-            self.state.owed_timelines.add(number)
+            self.state.pending_timelines.add(number)
 
     def fetch_head(self, number: int) -> Json:
         """Ask for one thread, wherever it has moved, and give its record."""
         record = self.load(number) or _new_record()
-        answer = self.api.client.get_json(f"{self.url}/issues/{number}")
+        answer = self.job.client.get_json(f"{self.api.url}/issues/{number}")
         answer.shaped(Head)
         if "issue" not in record or answer.value["updated_at"] != record["issue"]["updated_at"]:
             record["issue"] = answer.value
@@ -121,71 +134,87 @@ class Threads:
         """Add what only the thread's own requests give: reviews, reopenings, the closing commit."""
         self._add_pull(number, record)
         if record["fetched"].get("timeline") != _version(record):
-            record["events"] = list(self.api.every(f"{self.url}/issues/{number}/timeline"))
+            record["events"] = list(
+                self.api.every(f"{self.api.url}/issues/{number}/timeline", Json)
+            )
             if "pull" in record and not self._has_inline_comments(number, record["pull"]):
-                record["comments"] = list(self.api.every(f"{self.url}/pulls/{number}/comments"))
+                record["comments"] = list(
+                    self.api.every(f"{self.api.url}/pulls/{number}/comments", Json)
+                )
             record["fetched"]["timeline"] = _version(record)
         self._save(number, record)
-        self._write_off(number)
+        self._forget(number)
 
-    def settle_pulls(self) -> None:
-        for number in self.job.track(sorted(self.state.owed_pulls), "Pull requests", "thread"):
-            with self._unless_gone(number):
-                record = self.load(number) or self.fetch_head(number)
-                self._add_pull(number, record)
-                self._save(number, record)
+    def fetch_pending(self, *, with_fixes: bool) -> None:
+        """Make the requests for single threads. `with_fixes` adds pull requests that cite them."""
+        state, tried = self.state, set[int]()
+        while numbers := (state.pending_timelines | state.pending_pulls.keys()) - tried:
+            tried |= numbers
+            in_turn = self.job.in_turn(sorted(numbers), "#{}".format)
+            for number in self.job.track(in_turn, "Threads", "thread"):
+                url, forget = f"{self.api.url}/issues/{number}", partial(self._give_up, number)
+                with self.job.unless_gone(f"#{number}", url, forget):
+                    record = self.load(number) or self.fetch_head(number)
+                    if _lacks_pull(record):
+                        self._add_pull(number, record)
+                        self._save(number, record)
+                    if number in state.pending_timelines:
+                        self.complete(number, record)
+                    if with_fixes and record["type"] == "issue":
+                        self._want_citing_pulls(record)
+                self.folder.checkpoint()
 
-    def settle_timelines(self) -> None:
-        for number in self.job.track(sorted(self.state.owed_timelines), "Timelines", "thread"):
-            with self._unless_gone(number):
-                self.complete(number, self.load(number) or self.fetch_head(number))
-            self.shelf.checkpoint()
+    def _want_citing_pulls(self, record: Json) -> None:
+        for event in record["events"]:
+            citing = (event.get("source") or {}).get("issue") or {}
+            if citing.get("pull_request") and self.is_own(citing):
+                self.want_timeline(citing["number"], self.add_head("issue", citing))
 
     def _add_pull(self, number: int, record: Json) -> None:
         if _lacks_pull(record):
-            answer = self.api.client.get_json(f"{self.url}/pulls/{number}")
+            answer = self.job.client.get_json(f"{self.api.url}/pulls/{number}")
             answer.shaped(Head)
             record.update(type="pull", pull=answer.value)
             record["fetched"]["pull"] = _version(record)
 
     def _has_inline_comments(self, number: int, pull: Json) -> bool:
-        listed_all_its_life = self.inline_comments_since <= seconds(pull["created_at"])
+        listed_all_its_life = self.inline_comments_since <= _time(pull["created_at"])
         return pull.get("review_comments") == 0 or (
             listed_all_its_life and number not in self.state.orphans
         )
 
     def _save(self, number: int, record: Json) -> None:
-        self.shelf.save_json(f"{number}.json", record)
+        self.folder.save_json(record, f"{number}.json")
+        pull = record.get("pull", {})
+        if pull.get("merged_at") and "merge_commit_sha" not in pull:
+            self.want_timeline(number, record)
         if _lacks_pull(record):
-            self.state.owed_pulls[number] = seconds(_version(record))
+            self.state.pending_pulls[number] = _time(_version(record))
         else:
-            self.state.owed_pulls.pop(number, None)
+            self.state.pending_pulls.pop(number, None)
 
-    @contextmanager
-    def _unless_gone(self, number: int) -> Iterator[None]:
-        try:
-            yield
-        except Refused as error:
-            if error.status not in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
-                raise
-            self.job.notes.append(f"#{number} has been deleted or hidden (HTTP {error.status})")
-            if record := self.load(number):
-                record["fetched"] = dict.fromkeys(("pull", "timeline"), _version(record))
-                self._save(number, record)
-            self._write_off(number)
+    def _give_up(self, number: int) -> None:
+        if record := self.load(number):
+            record["fetched"] = dict.fromkeys(("pull", "timeline"), _version(record))
+            self._save(number, record)
+        self._forget(number)
 
-    def _write_off(self, number: int) -> None:
-        self.state.owed_pulls.pop(number, None)
-        self.state.owed_timelines.discard(number)
+    def _forget(self, number: int) -> None:
+        self.state.pending_pulls.pop(number, None)
+        self.state.pending_timelines.discard(number)
         self.state.orphans.discard(number)
 
 
-def may_concern_tests(post: Json) -> bool:
+def _passes_gate(post: Json) -> bool:
     """Judge an issue, a pull request or a comment."""
     labels = [label.get("name") for label in post.get("labels") or () if isinstance(label, dict)]
     headings = " ".join(filter(None, [post.get("title"), *labels])).lower()
     text = f"{headings} {post.get('body') or ''}".lower()
     return bool(_TITLE_WORDS.search(headings) or _TEXT_WORDS.search(text))
+
+
+def _time(text: str) -> float:
+    return seconds(text) or 0
 
 
 def _new_record() -> Json:

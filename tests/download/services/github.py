@@ -29,7 +29,7 @@ class GitHub:
         self.page_size = page_size
         self.deepest_page = 10
         self.search_limit = 1000
-        self.has_issues = True
+        self.has_issues = self.has_pulls = True
         self.issues = {}
         self.comments = []
         self.inline_comments = []
@@ -88,6 +88,11 @@ class GitHub:
         else:
             self.events[number].append(event | {"event": "closed", "commit_id": CLOSING_COMMIT})
 
+    def cite(self, number, by):
+        """Leaves the cited thread's time as it was."""
+        source = {"type": "issue", "issue": self.issues[by]}
+        self.events[number].append({"event": "cross-referenced", "source": source})
+
     def touch(self, number, day):
         self.issues[number]["updated_at"] = max(time(day), self.issues[number]["updated_at"])
 
@@ -98,11 +103,13 @@ class GitHub:
         if path == f"/repos/{self.former_name}":
             return Reply(b"", 301, {"Location": f"{self.url}/api/v3/repositories/7"})
         if path in ("/repositories/7", f"/repos/{self.name}"):
-            return Reply({"id": 7, "full_name": self.name})
+            return Reply({"id": 7, "full_name": self.name, "has_pull_requests": self.has_pulls})
         match = re.fullmatch(rf"/repos/{self.name}/(issues|pulls)(?:/(\d+))?(?:/(\w+))?", path)
         if not match or (match[2] and int(match[2]) not in self.issues):
             return error(404, "Not Found")
         kind, number, part = match.groups()
+        if kind == "pulls" and not self.has_pulls:
+            return error(404, "Not Found")
         return (
             self.one(request, kind, int(number), part) if number else self.all(request, kind, part)
         )
@@ -156,6 +163,7 @@ class GitHub:
             for issue in sorted(self.issues.values(), key=lambda issue: issue["updated_at"])
             if ("pull_request" in issue) == ("is:pr" in terms)
             and issue["updated_at"] >= since
+            and ("is:open" not in terms or issue["state"] == "open")
             and all(word in issue["title"].lower() for word in words)
         ]
         reply = self.page(request, hits[: self.search_limit])

@@ -21,6 +21,8 @@ class Jira:
     def __init__(self, *days, cloud=False):
         self.cloud = cloud
         self.issues = {}
+        self.changes = {}
+        self.private = set()
         for day in days:
             self.open(day)
 
@@ -49,11 +51,17 @@ class Jira:
         path, query = request.path.removeprefix("/jira/rest/api/2"), request.query
         if match := re.fullmatch(r"/issue/(.+)/comment", path):
             return Reply(self.comments(match[1], int(query["startAt"]), self.PAGE_SIZE))
+        if match := re.fullmatch(r"/issue/(.+)/changelog", path):
+            changes, start = self.changes[match[1]], int(query["startAt"])
+            return Reply({"total": len(changes), "values": changes[start:][: self.PAGE_SIZE]})
+        if match := re.fullmatch(r"/issue/([^/]+)", path):
+            return Reply(self.issue(match[1])) if match[1] in self.issues else Reply(status=404)
         if path != ("/search/jql" if self.cloud else "/search"):
             return Reply({"errorMessages": ["No such API."]}, 410 if self.cloud else 404)
         if (project := re.search(r'project = "(\w+)"', query["jql"])) and project[1] != "WID":
             return Reply({"errorMessages": [f"No project {project[1]}."], "errors": {}}, 400)
-        keys = self.matching(query["jql"])
+        hidden = set() if "Authorization" in request.headers else self.private
+        keys = [key for key in self.matching(query["jql"]) if key not in hidden]
         start = int(query.get("nextPageToken" if self.cloud else "startAt", 0))
         end = start + self.PAGE_SIZE
         issues = {"issues": [self.issue(key) for key in keys[start:end]]}
@@ -78,11 +86,13 @@ class Jira:
 
     def issue(self, key):
         comments = self.comments(key, 0, self.COMMENTS_IN_A_SEARCH)
+        changes = self.changes.get(key, [])
         return {
             "id": key[4:],
             "key": key,
             "self": f"{self.url}/jira/rest/api/2/issue/{key[4:]}",
             "fields": self.issues[key] | {"comment": comments},
+            "changelog": {"total": len(changes), "histories": changes[-2:]},
         }
 
     def comments(self, key, start, size):

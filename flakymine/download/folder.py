@@ -17,10 +17,18 @@ from filelock import FileLock, Timeout
 from flakymine.core.errors import FlakymineError
 from flakymine.core.records import digest
 
-S = TypeVar("S", bound=msgspec.Struct)
-
 _UNSAFE = re.compile(r"[^A-Za-z0-9@+_.-]+")
 _MAX_NAME_LENGTH = 120
+
+
+class State(msgspec.Struct):
+    """What a download keeps for the next one. Each service adds its own fields."""
+
+    failures: dict[str, int] = {}
+    """How many runs in a row have failed to get each month, thread or list."""
+
+
+S = TypeVar("S", bound=State)
 
 
 def safe_name(name: str) -> str:
@@ -29,16 +37,16 @@ def safe_name(name: str) -> str:
     return name if tidy == name != "" else f"{digest(name)[:8]}-{tidy}".rstrip("-")
 
 
-class Shelf(Generic[S]):
+class Folder(Generic[S]):
     """Change `state` only after the files that it speaks for are saved, so that a run can die
     anywhere and the next one merely repeats a little."""
 
-    def __init__(self, folder: Path, state_type: type[S]) -> None:
-        self.folder = folder
+    def __init__(self, root: Path, state_type: type[S]) -> None:
+        self.root = root
         self.written: set[Path] = set()
-        self.partial = folder / ".partial"
+        self.partial = root / ".partial"
         """Where a file grows until `publish` gives it its name."""
-        self._state_file = folder / ".state.json"
+        self._state_file = root / ".state.json"
         try:
             self.state = msgspec.json.decode(self._state_file.read_bytes(), type=state_type)
         except (FileNotFoundError, msgspec.DecodeError):
@@ -46,47 +54,53 @@ class Shelf(Generic[S]):
 
     @classmethod
     @contextmanager
-    def open(cls, folder: Path, state_type: type[S]) -> Iterator[Shelf[S]]:
+    def open(cls, root: Path, state_type: type[S]) -> Iterator[Folder[S]]:
         """Hold the folder against other downloads, and save the state however the block ends."""
-        folder.mkdir(parents=True, exist_ok=True)
+        root.mkdir(parents=True, exist_ok=True)
         try:
-            lock = FileLock(folder / ".lock").acquire(blocking=False)
+            lock = FileLock(root / ".lock").acquire(blocking=False)
         except Timeout:
-            raise FlakymineError(f"another download is writing to {folder}") from None
+            raise FlakymineError(f"another download is writing to {root}") from None
         with lock:
-            shelf = cls(folder, state_type)
+            folder = cls(root, state_type)
             try:
-                yield shelf
+                yield folder
             finally:
-                shelf.checkpoint()
+                folder.checkpoint()
 
-    def path(self, name: str) -> Path:
-        return self.folder / safe_name(name)
+    def path(self, *names: str) -> Path:
+        return self.root.joinpath(*map(safe_name, names))
 
     def files(self) -> list[Path]:
-        return sorted(path for path in self.folder.iterdir() if not path.name.startswith("."))
+        """The visible files, without those of other sources that lie further down."""
+        found = []
+        for place, folders, names in os.walk(self.root):
+            folders[:] = (name for name in folders if not Path(place, name, ".state.json").exists())
+            found += [Path(place, name) for name in names if not name.startswith(".")]
+        return sorted(found)
 
-    def load_json(self, name: str) -> Any:
+    def load_json(self, *names: str) -> Any:
         """What `save_json` saved, or None."""
         try:
-            return json.loads(self.path(name).read_bytes())
+            return json.loads(self.path(*names).read_bytes())
         except FileNotFoundError:
             return None
         except ValueError:
             raise FlakymineError(
-                f"{self.path(name)} is damaged: delete its folder to download it afresh"
+                f"{self.path(*names)} is damaged: delete its folder to download it afresh"
             ) from None
 
-    def save_json(self, name: str, value: object) -> None:
-        self.save(name, json.dumps(value).encode() + b"\n")
+    def save_json(self, value: object, *names: str) -> None:
+        self.save(json.dumps(value).encode() + b"\n", *names)
 
-    def save(self, name: str, content: bytes) -> None:
+    def save(self, content: bytes, *names: str) -> None:
         write_through(self.partial, [content])
-        self.publish(name)
+        self.publish(*names)
 
-    def publish(self, name: str) -> None:
+    def publish(self, *names: str) -> None:
         """Give the partial file its name. A file that already holds those bytes is not touched."""
-        path = self.path(name)
+        path = self.path(*names)
+        path.parent.mkdir(parents=True, exist_ok=True)
         filecmp.clear_cache()
         if path.exists() and filecmp.cmp(self.partial, path, shallow=False):
             self.partial.unlink()
@@ -95,7 +109,7 @@ class Shelf(Generic[S]):
             self.written.add(path)
 
     def checkpoint(self) -> None:
-        draft = self.folder / ".state.partial"
+        draft = self.root / ".state.partial"
         write_through(draft, [msgspec.json.encode(self.state)])
         draft.replace(self._state_file)
 

@@ -1,0 +1,120 @@
+"""GitLab: one JSON file an issue or merge request, with its notes and changes of state."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import quote
+
+import msgspec
+
+from flakymine.download.changes import Page, walk_changes
+from flakymine.download.client import Answer, DownloadError, Json, Params
+from flakymine.download.folder import Folder
+from flakymine.download.job import Job
+from flakymine.download.pages import Pages
+from flakymine.download.times import Time, iso
+from flakymine.download.trackers import Tracker, TrackerState
+
+DEFAULT_SERVER = "https://gitlab.com"
+_KINDS = ("issues", "merge_requests")
+
+
+class _Project(msgspec.Struct):
+    path_with_namespace: str
+    default_branch: str | None = None
+    issues_enabled: bool | None = None
+    merge_requests_enabled: bool | None = None
+
+
+class _Listed(msgspec.Struct):
+    iid: int
+    updated_at: Time
+
+
+@dataclass(frozen=True)
+class GitLabProject:
+    server: str
+    project: str
+    server_is_named: bool = False
+    kind: str | None = None
+    """`issues` or `merge_requests`, if only those are wanted."""
+    number: int | None = None
+    search: str | None = None
+    labels: str | None = None
+
+    def download(self, job: Job) -> None:
+        is_trusted = self.server_is_named or self.server == DEFAULT_SERVER
+        has_login = job.client.log_in(self.server, "GITLAB_TOKEN", is_trusted=is_trusted)
+        api = f"{self.server}/api/v4/projects/{quote(self.project, safe='')}"
+        try:
+            project = job.client.get_json(api).shaped(_Project)
+        except DownloadError as error:
+            if not error.is_missing:
+                raise
+            raise DownloadError(
+                f"there is no project {self.project}, or it needs a GITLAB_TOKEN that can see it"
+            ) from None
+        names = self.project.lower().split("/")
+        with job.open_folder(self.server, *names, state=TrackerState) as folder:
+            gitlab = _GitLab(job, folder, api, project.default_branch, has_login)
+            for kind in [self.kind] if self.kind else _KINDS:
+                if self.number is not None:
+                    if not gitlab.take([gitlab.since(kind, {"iids[]": self.number}, 0)]):
+                        raise DownloadError(f"{self.project} has no {kind}/{self.number} for you")
+                elif getattr(project, f"{kind}_enabled") is False:
+                    job.notes.append(f"the project's {kind} are turned off, or only for members")
+                else:
+                    with job.attempt(f"the list of {kind}"):
+                        self._take(gitlab, kind)
+            gitlab.finish()
+
+    def _take(self, gitlab: _GitLab, kind: str) -> None:
+        period = gitlab.job.period
+        filters = {"search": self.search, "labels": self.labels}
+        params = {name: value for name, value in filters.items() if value}
+        if params:
+            gitlab.follow_saved(partial(walk_changes, partial(gitlab.since, kind, {})), kind)
+        coverage = gitlab.coverage(f"{kind} {params}")
+        if period.end < math.inf:
+            params["created_before"] = iso(period.end - 1).replace("Z", ".999Z")
+        gitlab.take(walk_changes(partial(gitlab.since, kind, params), coverage, period.start))
+
+
+class _GitLab(Tracker):
+    def __init__(
+        self, job: Job, folder: Folder[TrackerState], api: str, branch: str | None, has_login: bool
+    ) -> None:
+        super().__init__(job, folder, "login" if has_login else "")
+        self._api, self._default_branch = api, branch
+        self._lists, self._details = Pages(job.client), Pages(job.client)
+
+    def name(self, item: Json) -> str:
+        return f"{_kind(item).removesuffix('s')}-{item['iid']}"
+
+    def address(self, item: Json) -> str:
+        return f"{self._api}/{_kind(item)}/{item['iid']}"
+
+    def version(self, item: Json) -> object:
+        # Within a minute of the last change, a new note leaves the time as it was.
+        return item["updated_at"], item.get("user_notes_count")
+
+    def complete(self, item: Json) -> None:
+        item["default_branch"] = self._default_branch
+        for part in ("notes", "resource_state_events"):
+            item[part] = list(self._details.every(f"{self.address(item)}/{part}", Json))
+
+    def since(self, kind: str, filters: Params, instant: float) -> Page:
+        order = {"scope": "all", "order_by": "updated_at", "sort": "asc"}
+        params = {**filters, **order, "updated_after": iso(instant)}
+        return self._lists.linked(self._lists.first(f"{self._api}/{kind}", params), _page)
+
+
+def _page(answer: Answer) -> Page:
+    times = [item.updated_at.timestamp() for item in answer.shaped(list[_Listed])]
+    return Page(answer.value, times, answer.served_at)
+
+
+def _kind(item: Json) -> str:
+    return _KINDS["target_branch" in item]
