@@ -47,13 +47,13 @@ _ACTIONS_PATH = re.compile(
 )
 _PROJECT = r"\w[\w.+-]*(?:/\w[\w.+-]*)*?"
 _GITLAB_PATH = re.compile(
-    rf"/(?P<project>{_PROJECT})(?:\.git)?(?:(?P<sure>/-)?/(?P<kind>issues|work_items|merge_requests)"
+    rf"/(?P<project>{_PROJECT})(?:(?P<sure>/-)?/(?P<kind>issues|work_items|merge_requests)"
     r"(?:/(?P<number>\d+)(?:/\w+)*)?)?/?"
 )
 _GERRIT_PATH = re.compile(
     rf"(?P<base>/r|/gerrit)?(?:/c/(?P<change_project>{_PROJECT})/\+/(?P<number>\d+)(?:/.*)?"
     rf'|/q/(?P<before>(?:.*\s)?)(?:project|repo):"?(?P<search_project>{_PROJECT})"?(?P<after>\s.*)?'
-    rf"|(?:/admin/repos)?/(?!c/|q/)(?P<project>{_PROJECT})(?:\.git|,\w+)?/?)"
+    rf"|(?:/admin/repos)?/(?!c/|q/)(?P<project>{_PROJECT})(?:,\w+)?/?)"
 )
 _GITHUB_DISCUSSION = re.compile(rf"/{github.REPO}/discussions\b.*")
 _GITHUB_ORDER = re.compile(r"\bsort:\S+\s*")
@@ -208,7 +208,9 @@ def _actions(url: _Url) -> Source | None:
 def _gitlab(url: _Url) -> Source | None:
     # A server may be installed under a folder, which only its being named can tell.
     server = url.server or url.site
-    match = _GITLAB_PATH.fullmatch(url.path.removeprefix(urlsplit(server).path))
+    match = _GITLAB_PATH.fullmatch(
+        url.path.removeprefix(urlsplit(server).path).removesuffix(".git")
+    )
     is_known = "gitlab" in (url.service, _service_of(url.parts.hostname or ""))
     if not match or not (is_known or match["sure"]) or _is_file(url):
         return None
@@ -220,7 +222,9 @@ def _gitlab(url: _Url) -> Source | None:
 
 def _gerrit(url: _Url) -> Source | None:
     # The older pages keep their path in the fragment, and a search has + for a space.
-    path = url.parts.path.rstrip("/") + url.parts.fragment * url.parts.fragment.startswith("/")
+    path = url.parts.path.rstrip("/").removesuffix(
+        ".git"
+    ) + url.parts.fragment * url.parts.fragment.startswith("/")
     match = _GERRIT_PATH.fullmatch(unquote(path.replace("+", " ") if "/q/" in path else path))
     is_known = "gerrit" in (url.service, _service_of(url.parts.hostname or ""))
     if not match or not (is_known or match["number"]) or _is_file(url):
