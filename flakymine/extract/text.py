@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from flakymine.core.records import Message
+from flakymine.extract.candidates import Candidate, Role, find_candidates
+from flakymine.extract.mentions import Guess, guess_in_prose, presented
 from flakymine.extract.runs import URL, find_run_urls
 from flakymine.extract.sentences import Sentence, split_sentences
 from flakymine.extract.spans import SpanKind, split_spans
-from flakymine.testnames import Mention, find_tests, innermost, subject_tests
+from flakymine.extract.subjects import choose, shipped_trees
+from flakymine.testnames import Mention, find_tests
 
 MAX_PROSE_CHARS = 20_000
 MAX_MENTIONS = 200
-_SHORT_COMMENT_CHARS = 300
+_NAMING: tuple[SpanKind, ...] = ("prose", "unticked")
 
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{0,300})\]\((https?://[^\s)]{1,1000})\)")
 _WIKI_LINK = re.compile(r"\[([^\[\]|\n]{1,300})\|https?://[^\s\]]{1,1000} ?\]")
@@ -93,14 +99,47 @@ class Text:
         return find_run_urls(self._joined("prose", "table", "folded", "unticked"))
 
     @cached_property
+    def whole(self) -> str:
+        """All the parts in their order. The start of a mention counts from here."""
+        return "".join(span.text for span in self._spans)
+
+    @cached_property
+    def _naming_prose(self) -> str:
+        """The prose, and unticked boxes, which claim nothing but may list tests."""
+        return self._joined(*_NAMING)[:MAX_PROSE_CHARS]
+
+    @cached_property
+    def _in_prose(self) -> tuple[list[Mention], list[Guess]]:
+        shaped = find_tests(self._naming_prose, "prose")[:MAX_MENTIONS]
+        guesses = guess_in_prose(self._naming_prose, shaped)[:MAX_MENTIONS]
+        moved = self._moved([guess.mention for guess in guesses], _NAMING)
+        return self._moved(shaped, _NAMING), [
+            guess._replace(mention=mention) for guess, mention in zip(guesses, moved, strict=True)
+        ]
+
+    @cached_property
     def prose_mentions(self) -> list[Mention]:
-        """The tests named in prose, or in unticked boxes, which claim nothing but may list them."""
-        lines = self._joined("prose", "unticked")[:MAX_PROSE_CHARS]
-        return find_tests(lines, "prose")[:MAX_MENTIONS] if lines else []
+        """The tests that the author's own lines name."""
+        return presented(*self._in_prose)
 
     @cached_property
     def log_mentions(self) -> list[Mention]:
-        return find_tests(self.pasted, "log")[:MAX_MENTIONS] if self.pasted else []
+        return self._moved(find_tests(self.pasted, "log")[:MAX_MENTIONS], self._pasted)
+
+    def _moved(self, mentions: list[Mention], kinds: Sequence[SpanKind]) -> list[Mention]:
+        """Mentions in the joined spans of some kinds, with their starts in the whole."""
+        starts, shifts = [], []
+        joined = whole = 0
+        for span in self._spans if mentions else ():
+            if span.kind in kinds:
+                starts.append(joined)
+                shifts.append(whole - joined)
+                joined += len(span.text) + 1
+            whole += len(span.text)
+        return [
+            replace(one, start=one.start + shifts[bisect_right(starts, one.start) - 1])
+            for one in mentions
+        ]
 
     @cached_property
     def failure_in_log(self) -> str | None:
@@ -112,18 +151,17 @@ class Text:
     def mentions_in(self, sentence: Sentence) -> list[Mention]:
         return [mention for mention in self.prose_mentions if mention.spelling in sentence.text]
 
-    def subjects(self, message: Message, own_title: str, telling: Sequence[Sentence]) -> Subjects:
-        """The tests that the message of this body is about.
+    def candidates(self, message: Message, title: str) -> list[Candidate]:
+        """The tests that the message of this body may be about."""
+        role: Role = "change"
+        if message.action not in ("opened", "merged", "committed"):
+            role = "comment"
+        elif message.action == "opened" and message.thread_kind != "pull":
+            role = "report"
+        return find_candidates(role, title, self.whole, *self._in_prose, self.log_mentions)
 
-        `own_title` is empty for a comment, whose title is only context. `telling` are the sentences
-        that speak of flakiness, or else of a failure.
-        """
-        told = [mention for sentence in telling for mention in self.mentions_in(sentence)]
-        prose = self.prose_mentions
-        is_comment = message.action not in ("opened", "merged", "committed")
-        if is_comment and len(self.wording) > _SHORT_COMMENT_CHARS:
-            prose = [one for one in prose if one in told or one.basis in ("item", "failure")]
-        in_title = innermost(find_tests(own_title[:600], "title"))
-        tests = tuple(subject_tests(in_title, prose, self.log_mentions, told))
-        blamed = {mention.test.name for mention in told if mention.basis != "guess"}
-        return Subjects(tests, all(one.failed or one.test.name in blamed for one in tests))
+    def subjects(self, message: Message, own_title: str, *_: object) -> Subjects:
+        """The tests that the message of this body is about. A comment has no `own_title`."""
+        candidates = self.candidates(message, own_title or message.title or "")
+        chosen = choose(candidates, shipped_trees())
+        return Subjects(tuple(one.mention for one in chosen), all(one.is_blamed for one in chosen))

@@ -24,6 +24,9 @@ _ALTERNATIVES = re.compile(r"(?<=\w[.#])\{(\w{1,200}(?:, ?\w{1,200}){1,20})\}")
 _SLASHED_METHODS = re.compile(r"(?<=[#./])(test[A-Z]\w{0,200}+)/(?=test[A-Z])")
 # TeamCity puts the suite that ran a class before the test's own name.
 _SUITE_OF_CLASSES = re.compile(r"(?<![\w.])[\w.]++(?<=Suite): (?=[\w.]{1,300}?Test\.test)")
+_BRANCHING = re.compile(r"\b(Test\w{0,100}+)\((\w{1,100}+(?:\|\w{1,100}+){1,9})\)(\w{0,100}+)")
+# The scope of a conventional commit, as in `test(pool/drain_spec): wait`.
+_COMMIT_SCOPE = re.compile(r"^([a-z]{2,8})\(([^()]{1,200})\)(?=!?: )")
 _GO_CLOSURE = re.compile(r"\.func\d+(?:\.\d+)*")
 # The pattern by which a command picks its tests, as in `--name=/test_drain\|test_fill/`.
 _FILTER = re.compile(r"(?:--name|-run|-n)[= ][\"']?[/^]([^\s\"']{1,600})")
@@ -55,6 +58,10 @@ def clean(line: str) -> str:
         line = _SUITE_OF_CLASSES.sub("", line)
     if "/test" in line:
         line = _SLASHED_METHODS.sub(r"\1, ", line)
+    if "|" in line:
+        line = _BRANCHING.sub(lambda m: ", ".join(m[1] + x + m[3] for x in m[2].split("|")), line)
+    if "): " in line:
+        line = _COMMIT_SCOPE.sub(r"\1  \2", line)
     if ".func" in line:
         line = _GO_CLOSURE.sub("", line)
     if "://" in line:

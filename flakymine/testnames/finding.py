@@ -20,12 +20,12 @@ MAX_LINE = 4000
 
 # Every line that can name a test, or begin or place a stack trace, holds one of these.
 _HINTS = (
-    *("test", "Test", "Suite", "spec", "Spec", "IT", "should", "fuzz", "[It]", "::", "●", "›"),
+    *("test", "Test", "Suite", "spec", "Spec", "IT", "should", "/fuzz", "[It]", "::", "●", "›"),
     *("_SUITE", ".q", ".slt", ".phpt", "run-make/", ".py", ".rs", ".goml", ".cy", "·cy", ".feat"),
-    *("FAIL", "ERROR", "fail", "Fail", "lak", "ntermitt", "` trip", "` hang", "` hung", "imeout"),
-    *("imed out", "imes out", "not ok", " OK ]", " [E]", "[err]", "___", "stdout -", "SEGFAULT"),
-    *("✕", "×", "✖", "Traceback", "Exception", "Error", "reflect.Method", ".statements."),
-    *("Extension.intercept", "oroutine ", " prio=", " Id=", "Thread 0x", "Current thread"),
+    *("FAIL", "ERROR", "fail", "Fail", "(Timeout", "not ok", " OK ]", " [E]", "[err]", "___"),
+    *("stdout -", "SEGFAULT", "✕", "×", "✖", "Traceback", "Exception", "Error", "reflect.Method"),
+    *(".statements.", "Extension.intercept", "oroutine ", " prio=", " Id=", "Thread 0x"),
+    "Current thread",
 )
 # ScalaTest and Jest name the suite or file once, above its cases.
 _HEADING = re.compile(r"[\w.]+(?:Suite|Spec|Test):|FAIL +(?P<file>\S+\.[jt]sx?)(?: \(.*\))?")
@@ -154,10 +154,7 @@ def _read_line(written: str, origin: Origin) -> _Line:
 
 
 def _names(line: str, origin: Origin) -> tuple[Mention, ...]:
-    found = phrases.find_phrases(line, origin == "title")
-    if found and found[0].basis != "guess":
-        return tuple(found)
-    return tuple(find_tokens(line, origin)) or tuple(found)
+    return tuple(phrases.find_phrases(line, origin == "title") or find_tokens(line, origin))
 
 
 class _Scan:

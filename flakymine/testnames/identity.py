@@ -15,7 +15,7 @@ from flakymine.core.config import Config
 from flakymine.core.errors import FlakymineError
 from flakymine.testnames import vocabulary as words
 from flakymine.testnames.finding import parse_name
-from flakymine.testnames.records import TestName
+from flakymine.testnames.records import Mention, TestName
 
 # Folders that tests move between while they stay the same tests.
 _UNTELLING = frozenset({"src", "test", "tests", "parallel", "sequential"})
@@ -70,10 +70,10 @@ def resolve_tests(
     aliases = _aliases(config)
     names = sorted(set(names))
     # Joining comes before renaming too, so that an alias reaches all spellings of the old name.
-    fullest = _fullest([*names, *(old for renames in aliases.values() for old, _ in renames)])
+    fullest = fullest_names([*names, *(old for renames in aliases.values() for old, _ in renames)])
     renamed = {name: _aliased(fullest[name], aliases) for name in names}
     sources = {name: _without_device(name) for name in renamed.values()}
-    tests = _fullest(sources.values())
+    tests = fullest_names(sources.values())
     return {
         name: _identity(scope, tests[sources[present]], present.name)
         for name, present in renamed.items()
@@ -101,6 +101,24 @@ def contains(outer: TestName, inner: TestName) -> bool:
     around = inner.scope[: inner.scope.index(outer.name)]
     one, other = _key(outer), _key(TestName(outer.name, around))
     return one.abbreviates(other) or other.abbreviates(one)
+
+
+def innermost(mentions: Iterable[Mention]) -> list[Mention]:
+    """Drop each file or class when a test inside it is named too."""
+    mentions = list(mentions)
+    holders = {part for mention in mentions for part in mention.test.scope}
+    return [m for m in mentions if m.test.name not in holders or is_case(m.test)]
+
+
+def may_be_class(test: TestName) -> bool:
+    """Whether a name is a file's or a class's, or like `TestPool` may be a class's."""
+    return test.is_container or words.begins_like_class(test.name)
+
+
+def is_case(test: TestName) -> bool:
+    """Whether a test is surely a function, even if a file or class has the same name."""
+    is_placed = test.name in test.scope or any(map(words.is_class, test.scope[-1:]))
+    return is_placed and not test.is_container
 
 
 def match_spelling(query: str, tests: Iterable[tuple[str, Iterable[str]]]) -> list[str]:
@@ -216,13 +234,18 @@ class _Candidates:
         return (other for other in min(lists, key=len) if key.abbreviates(other))
 
 
-def _fullest(names: Iterable[TestName]) -> dict[TestName, TestName]:
+def fullest_names(names: Iterable[TestName]) -> dict[TestName, TestName]:
     """Map each name to the fullest name of its test."""
+    names = set(names)
+    if len({name.name for name in names if " " not in name.name}) == len(names):
+        return {name: name for name in names}
     regrouped = _regrouped(names)
     keys = {name: _key(parted) for name, parted in regrouped.items()}
+    phrases = {keys[name].name: regrouped[name].name for name in sorted(keys) if " " in name.name}
     written: dict[_Key, TestName] = {}
     for name in sorted(keys, key=lambda name: (-len(regrouped[name].scope), name)):
-        written.setdefault(keys[name], regrouped[name])
+        key, parted = keys[name], regrouped[name]
+        written.setdefault(key, replace(parted, name=phrases.get(key.name, parted.name)))
     candidates = _Candidates()
     fullest = {}
     for key in sorted(written, key=_longest_first):

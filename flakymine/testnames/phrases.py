@@ -41,21 +41,16 @@ _SUITE_CASE = re.compile(
 _FILE_CASE = re.compile(
     rf"(?P<holder>{_FILE})(?:: |::| @ ?\d+: |(?::\d+){{0,2}} [-#|–] )(?P<case>\S+ .+)"
 )
-_QUOTED_TESTS = (
-    re.compile(rf"(?i:flak\w+ (?:\w+ )?(?:test|spec)|flak\w+)(?:: \w+|:)? {QUOTED}"),
-    re.compile(rf"{QUOTED} (?:test |spec )?is (?:\w+ )?flak"),
-    re.compile(rf"\b(?:it\(|test\(|(?i:test|spec) (?=.{{1,200}} (?:fails|flakes|times))){QUOTED}"),
-)
-_SHOULD = re.compile(r"[\"“`](?P<case>should [^\"“”`]{3,200})[\"”`]")
 _GINKGO = re.compile(r"\[It\] .+|(?:\[(?:sig-[\w-]+|k8s\.io)\] |e2e suite[.:]).*\bshould\b.*")
 
-# The titles of flake bots' reports: Kibana's two, CockroachDB's, Flutter's and Google's.
+# The titles of flake bots' reports: Kibana's two, CockroachDB's, Cilium's, Flutter's, Google's.
 _BOT_TITLES = tuple(
     re.compile(pattern)
     for pattern in (
         r"Failing test: [^.]+\.(?P<holder>\S*[/·]\S*) - (?P<case>.+)",
         r"Failing test: (?P<group>\w+ [^.]+?) - (?P<case>\S+ .+)",
         r"roachtest: (?P<case>.+?)(?: failed\b.*)?",
+        r"(?:\[\S+\] )?CI: (?:Suite-\S+\.)?(?P<group>(?:K8s|Runtime)[A-Z]\w+) (?P<case>[^:]+).*",
         r"(?P<variant>(?:Linux|Mac|Windows)\w*) (?P<case>\S+)(?: \w+)? is [\d.]+% flaky",
         r"(?P<group>[^:]+): (?P<case>should .+) failed",
     )
@@ -114,14 +109,9 @@ def find_phrases(line: str, is_title: bool) -> list[Mention]:
     if ("[It]" in line or "should" in line) and (ginkgo := _GINKGO.search(line)):
         test = read_ginkgo(ginkgo[0])
         return [Mention(test, ginkgo[0])] if test else []
-    is_quoting = '"' in line or "`" in line or "'" in line or "“" in line
-    if is_title and (label := LABEL.match(line)) and line.startswith("should ", label.end()):
-        return [Mention(case_in("", line[label.end() :]), line[label.end() :], basis="guess")]
-    mention = (
-        (_quoted_case(line) if is_quoting else None)
-        or (_suite_case(line, is_title) if "Suite" in line or "Spec" in line else None)
-        or (_quoted_alone(line, is_title) if is_quoting else None)
-    )
+    mention = _quoted_case(line) if any(map(line.__contains__, "\"`'“")) else None
+    if mention is None and ("Suite" in line or "Spec" in line):
+        mention = _suite_case(line, is_title)
     return [mention] if mention else []
 
 
@@ -199,11 +189,3 @@ def _suite_case(line: str, is_title: bool) -> Mention | None:
     if " " not in case or is_method or ERROR.match(case):
         return None
     return Mention(case_in(match["holder"], case), f"{match['holder']}.{case}")
-
-
-def _quoted_alone(line: str, is_title: bool) -> Mention | None:
-    """A phrase in quotes that only the words around it make a test."""
-    for pattern in (*_QUOTED_TESTS, _SHOULD) if is_title else (_SHOULD,):
-        if (match := pattern.search(line)) and " " in match["case"]:
-            return Mention(case_in("", match["case"]), match["case"], basis="guess")
-    return None

@@ -163,6 +163,8 @@ _DIALECTS: tuple[tuple[str, re.Pattern[str], _Reader], ...] = tuple(
         ("rspec ", r"^rspec '?(?P<holder>\S+?\.rb)\S* # (?P<case>.+)", _sentence),
         ("cucumber ", r"^cucumber .*?(?P<holder>\S+\.feature)\S* # [\w ]+: (?P<case>.+)", _case),
         ("#test", r"^(?P<name>[\w:]+#test\w+)(?: \[\S+\])?:$", _named),
+        ("✖ fail: ", r"✖ fail: \"?(?P<case>[^\"]+)", _sentence),
+        (" [It]", r"^(?!\[|•)(?P<case>\S.* .*) \[It\]$", _sentence),
         ("●", r"^● (?!Console|Test suite failed)(?P<name>.+)", _path),
         (" › ", r"^(?:\d+\) |[✘✗×] +(?:\d+ +|\[fail\]: )?)(?P<name>.+ › .+)", _path),
         ("(fail) ", r"^\(fail\) (?P<name>.+)", _path),

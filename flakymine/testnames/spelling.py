@@ -123,7 +123,11 @@ def _read_file(file: re.Match[str], known: bool) -> TestName | None:
     members = [part for part in _SEPARATOR.split(file["rest"] or "") if part and not part.isdigit()]
     if members and (known or "::" in file["rest"] or _is_member(members[-1])):
         return _member((*folders, base, *members[:-1]), members[-1])
-    is_helper = not file["marker"] and words.is_generic(base)
+    # `tests/test_config.py` holds tests, and `test_framework/test_node.py` does not.
+    is_placed = words.is_module(base) and bool(folders) and not _among_helpers(folders)
+    is_helper = not file["marker"] and (words.is_scaffolding if is_placed else words.is_generic)(
+        base
+    )
     if (base in _HELPER_FILES and not file["marker"]) or (is_helper and not known):
         return None
     if _is_script(folders, base, file["extension"]) and not file["marker"]:
@@ -134,6 +138,10 @@ def _read_file(file: re.Match[str], known: bool) -> TestName | None:
     if known or file["marker"] or holds_tests or base.startswith("test-"):
         return TestName(base, tuple(folders), is_container=True)
     return None
+
+
+def _among_helpers(folders: list[str]) -> bool:
+    return any(map(_HELPER_FOLDERS.fullmatch, folders[-2:]))
 
 
 def _is_member(word: str) -> bool:
@@ -148,7 +156,7 @@ def _is_script(folders: list[str], base: str, extension: str) -> bool:
         or words.is_target(base)
     ):
         return False
-    if "ci" in folders or any(_HELPER_FOLDERS.fullmatch(folder) for folder in folders[-2:]):
+    if "ci" in folders or _among_helpers(folders):
         return False
     return (
         extension in ("goml", "phpt", "slt")
@@ -261,6 +269,7 @@ def _read_dotted(text: str, known: bool) -> TestName | None:
     if outer and _holds(outer, last, text):
         return _member(scope, last)
     is_ordinary = words.is_scaffolding(last) if len(outer) > 1 else words.is_generic(last)
+    is_ordinary = is_ordinary or (last.endswith("Exception") and words.is_generic(last))
     if not known and (is_ordinary or outer[:1] in (["self"], ["this"])):
         return None
     if words.is_function(last):

@@ -1,4 +1,4 @@
-"""Find the words of a line that are spelled like tests, or that the line presents as tests."""
+"""Find the words of a line that are spelled like tests."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from flakymine.testnames import guessing
 from flakymine.testnames import vocabulary as words
 from flakymine.testnames.records import Basis, Mention, Origin, TestName
 from flakymine.testnames.spelling import MAX_SPELLING, read_spelling
@@ -48,7 +47,7 @@ _NOT_A_PACKAGE = frozenset({"fix", "bug", "chore", "flake", "flaking", "qa", "wi
 
 def find_tokens(line: str, origin: Origin) -> Iterator[Mention]:
     """The tests on a cleaned line, with a class joined to the method beside it."""
-    if origin == "log" and not _HINT.search(line):
+    if not _HINT.search(line):
         return
     held: Mention | None = None
     end = position = 0
@@ -109,9 +108,7 @@ def _read(line: str, start: int, spelling: str, origin: Origin) -> Mention | Non
         return Mention(
             _in_package(test, line, start) if origin == "title" else test, spelling, start, basis
         )
-    if guessing.is_presented(line, start, spelling, origin):
-        test = read_spelling(spelling, known=True)
-    return Mention(test, spelling, start, "guess") if test else None
+    return None
 
 
 def _basis(line: str, start: int, end: int, test: TestName, origin: Origin) -> Basis:
@@ -121,7 +118,7 @@ def _basis(line: str, start: int, end: int, test: TestName, origin: Origin) -> B
     if origin == "title" or start > MAX_SPELLING or not _ITEM.fullmatch(line, 0, start):
         return "name"
     is_marked = line[0] == "|" or (origin == "prose" and line[0] in "*#+-0123456789")
-    is_alone = len(line) - end <= 2
+    is_alone = len(line) - end <= 2 and not line.endswith(".")
     return (
         "item" if is_marked or is_alone or (origin == "prose" and len(test.scope) > 1) else "name"
     )
@@ -147,7 +144,7 @@ def _sibling(first: Mention, spelling: str, start: int) -> Mention | None:
             words.is_script(word) and words.is_script(beside.name)
         )
     else:
-        is_alike = guessing.is_identifier(word) and any(map(words.is_class, beside.scope[-1:]))
+        is_alike = words.is_identifier(word) and any(map(words.is_class, beside.scope[-1:]))
     return Mention(TestName(word, beside.scope), spelling, start, first.basis) if is_alike else None
 
 
@@ -157,8 +154,8 @@ def _with_class(line: str, start: int, spelling: str, test: TestName | None) -> 
     if follows is None:
         return None
     method = spelling.removesuffix("()")
-    is_method = guessing.is_identifier(method) and method[0].islower()
-    if test is None and not (is_method and guessing.is_introduced(line, start)):
+    is_method = words.is_identifier(method) and method[0].islower()
+    if test is None and not (is_method and follows[0].startswith((" - ", "` - "))):
         return None
     written = follows["holder"].rstrip("./")
     is_go = written.endswith(("_test", "_test.go")) and words.begins_like_class(method)
@@ -199,7 +196,7 @@ def _with_method(holder: Mention, gap: str, spelling: str) -> Mention | None:
         or gap.strip("` ") in (">", "#", "::")
         or (gap == " / " and "_" in member)
         or (member == "test" and "{" in spelling)
-        or (words.is_class(outer.name) and member[0].islower() and guessing.is_identifier(member))
+        or (words.is_class(outer.name) and member[0].islower() and words.is_identifier(member))
     )
     test = read_spelling(".".join((*outer.path, spelling)), known=True) if is_method else None
     written = f"{holder.spelling}{gap.replace('`', '')}{spelling}"

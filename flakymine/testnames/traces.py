@@ -42,7 +42,6 @@ _RUNNER = re.compile(
     r"|(?P<test>\.InvokeMethod\.|\.interceptTest|\.invokeTestMethod)|(?P<either>\.reflect\.)"
     r"|(?P<parked>^testing\.T\.Parallel)"
 )
-_BASE_CLASS = re.compile(r"Abstract|Base(?:Test|IT|$)|FunSuite|TestCase$|TestRule|TestUtil")
 
 _ERROR = re.compile(
     r"Traceback \(|[\w.$]+(?:Exception|Error|Failure)\b|goroutine \d+ \[running|Current thread "
@@ -140,7 +139,7 @@ def _jvm(holder: str, member: str) -> Frame:
     is_suite = name.endswith("Suite")
     if words.is_function(member) and not words.is_scaffolding(member) and not is_suite:
         return Frame(method, f"{outer}.{member}", _SURE)
-    if _BASE_CLASS.search(name):
+    if words.is_base_class(name):
         return Frame()
     if is_suite:
         return Frame(whole_class, outer, _SURE)

@@ -26,6 +26,12 @@ _TARGET = re.compile(r"(?![a-z0-9]+-tests$)[a-z][\w-]*[_-](?:unit|d|i)?tests?")
 _SCRIPT = re.compile(r"(?:feature|interface|mempool|mining|p2p|rpc|tool|wallet)_[a-z0-9_]+")
 _WORD_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\x00-\x7f]+")
 
+IDENTIFIER = re.compile(r"\w*?(?:[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z])\w*")
+_NO_TEST = re.compile(
+    r"(?:Exception|Error|Warning)$|^(?:assert|wait_|x86_)|^[A-Z0-9_]+$|_$|^[a-z_:]+::[A-Z][^:]*$"
+)
+_BASE_CLASS = re.compile(r"Abstract|Base(?:Test|IT|$)|FunSuite|TestCase$|TestRule|TestUtil")
+
 _TEST_WORDS = word_set("test tests testing spec suite it case cases unittest")
 # A name made of these alone is a framework's, a helper's, a kind of test or a template's blank.
 _SCAFFOLDING = word_set(
@@ -61,6 +67,20 @@ _HOOKS = word_set(
 )
 _OF_UTILITIES = re.compile(r"[A-Z]\w*(?:Tests?|Suite|Spec|IT)|Test(?!\w*Test)\w+Utils?")
 _TEST_FOLDERS = re.compile(r"(?:\w+[-_])?(?:[di]|unit)?tests?|specs?|__tests__|e2e|qa|testsuite")
+
+
+def is_identifier(word: str) -> bool:
+    """Whether a word is in camel or snake case, and so is no word of English."""
+    return IDENTIFIER.fullmatch(word) is not None and not _NO_TEST.search(word)
+
+
+def is_no_test(word: str) -> bool:
+    """An error, a constant, a type or a helper, whatever the words around it say."""
+    return _NO_TEST.search(word) is not None or is_scaffolding(word)
+
+
+def is_base_class(word: str) -> bool:
+    return _BASE_CLASS.search(word) is not None
 
 
 def is_function(word: str) -> bool:

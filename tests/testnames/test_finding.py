@@ -2,10 +2,11 @@ import msgspec
 import pytest
 
 from flakymine.testnames import Mention, find_tests, parse_name, spelled
+from tests.testnames.reading import mentions
 
 
 def names(text, origin):
-    return [mention.test.name for mention in find_tests(text, origin)]
+    return [mention.test.name for mention in mentions(text, origin)]
 
 
 FAILURES = {

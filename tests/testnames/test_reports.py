@@ -2,7 +2,8 @@
 
 import pytest
 
-from flakymine.testnames import find_tests, parse_name, subject_tests
+from flakymine.testnames import parse_name
+from tests.testnames.reading import subjects
 
 JENKINS = "https://ci.lantern.example/job/main/7/testReport/junit/org.pot/KilnTest"
 FRAME = "at org.pot.KilnTest.{}(KilnTest.java:9)\n"
@@ -11,8 +12,7 @@ JUNIT = "at org.junit.internal.runners.statements.{}.evaluate(Statement.java:24)
 
 
 def about(title="", prose="", log=""):
-    found = find_tests(title, "title"), find_tests(prose, "prose"), find_tests(log, "log")
-    return " | ".join(mention.test.name for mention in subject_tests(*found))
+    return " | ".join(mention.test.name for mention in subjects(title, prose, log))
 
 
 @pytest.mark.parametrize(

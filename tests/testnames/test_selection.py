@@ -1,16 +1,11 @@
 import pytest
 
-from flakymine.testnames import find_tests, innermost, subject_tests
+from flakymine.testnames import find_tests, innermost
+from tests.testnames.reading import subjects
 
 
-def about(title="", prose="", log="", told=""):
-    found = subject_tests(
-        find_tests(title, "title"),
-        find_tests(prose, "prose"),
-        find_tests(log, "log"),
-        find_tests(told, "prose"),
-    )
-    return [".".join(mention.test.path) for mention in found]
+def about(**parts):
+    return [".".join(mention.test.path) for mention in subjects(**parts)]
 
 
 SCRIPT_TRACE = 'File "/w/test/functional/net_backoff.py", line 8, in run_test'
@@ -57,7 +52,7 @@ SCRIPT_TRACE = 'File "/w/test/functional/net_backoff.py", line 8, in run_test'
             ["test_fire", "test_cool"],
         ),
         (
-            {"prose": "I added test_heat. test_fire is flaky.", "told": "test_fire is flaky."},
+            {"prose": "I added test_heat. test_fire is flaky."},
             ["test_fire"],
         ),
         (

@@ -1,0 +1,193 @@
+"""The tests that a title or prose mentions: by their shape, or by the words around them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from flakymine.testnames import Mention, TestName, clean, find_tests, innermost, parse_name, phrases
+from flakymine.testnames import vocabulary as words
+
+MAX_TITLE_CHARS = 600
+_CONTEXT = 40
+
+
+class Guess(NamedTuple):
+    """Words of no telling shape that may name a test."""
+
+    mention: Mention
+    shape: Literal["word", "file", "quoted", "bare"]
+    is_presented: bool
+    """The words around it call it a test. The ranker alone looks at the others."""
+
+
+_ABOUT_TESTS = re.compile(
+    r"test|spec|flak|intermittent|sporadic|spurious|fail|unstable|should|time[sd] out|hang|hung"
+    r"|trip|skip|mute|quarantine|\b(?:ci|qa|fuzz)\b"
+)
+_OF_TESTS = re.compile(
+    r"(?i)test|flak|intermittent|sporadic|spurious|fail|time[sd] out|\b(?:ci|qa)\b"
+)
+_CODE_WORD = re.compile(
+    r"(?<![\w./:#@$=\\-])(?![A-Za-z][a-z]*+(?!\w|[./:#-]++\w))\w[\w./:#-]{2,300}+(?:\(\))?"
+)
+_SCRIPT = re.compile(r"(?P<path>[\w/-]+)\.(?:py|rs|sh|js|ts|html|pl|q|ll|mlir|sql|test|robot)")
+_GUESSABLE = re.compile(
+    rf"(?:[\w/]++(?:\.|::|#))*+(?:{words.IDENTIFIER.pattern})|\w+(?:::\w+)+"
+    r"|[A-Z]\w+\.(?:[a-z]{4,}|[A-Z][a-z]\w+)|(?:[\w-]+/)?test-\w+|[a-z0-9]+(?:-[a-z0-9]+){2,}"
+    rf"|{_SCRIPT.pattern}"
+)
+# .NET's `Read_WhenClosed_Throws`, and Go's functions that are tests without being called so.
+_CONVENTIONAL = re.compile(
+    r"(?=.*[a-z][A-Z])[A-Z][a-z][A-Za-z0-9]*(?:_[A-Z][a-z][A-Za-z0-9]*)+"
+    r"|[A-Z][a-z]+(?:_[A-Z][a-z]+){2,}|(?:Fuzz|Example|Benchmark)[A-Z]\w+"
+)
+# Tests have longer names than options do.
+_DESCRIPTIVE = re.compile(r"[a-z0-9]+(?:_[a-z0-9]+){3,}|(?:[A-Z][a-z]+){4,}|[A-Z]\w+_[A-Z][a-z]\w+")
+_BRAND = re.compile(r"[A-Z][A-Za-z]{1,13}")
+
+_LEAD = re.compile(
+    r"(?i)\b(?:(?:flak\w+|unstable|intermittent|deflake|failing)(?: (?:\w+ ?)?tests?(?: case)?)?"
+    r"|flak\w+ (?:in|of)|fuzz (?:target|test)|test (?:case|failure)|(?:un)?quarantine|sickbay"
+    r"|un-?(?:skip|ignore|mute)|xfail|(?:intermittent|sporadic|spurious) \w+ (?:in|of))"
+    r"[:\s-]+[`\"'“]?$"
+)
+_TRAIL = re.compile(
+    r"(?i)[`\"'”]? (?:(?:[\w-]+ )?test (?:is |fail|flak)|(?:is|are|as) (?:\w+ )?(?:flak|unstable)"
+    r"|flak[ey]|fail\w* (?:intermittent|random|sporadic|occasional)|fuzz (?:target|test)"
+    r"|less flak|(?:\w+ ){0,2}(?:sometimes|occasionally|randomly|intermittently) (?:fail|hang|time)"
+    r"\w*(?: out)? (?:in|on) ci|(?:hangs|times out) (?:\w+ly|sometimes) (?:in|on) ci)"
+)
+_TOGGLE = re.compile(
+    r"(?i)(?:^|: |\] |add |put |remove )(?:temporarily )?"
+    r"(?:skip|disable|ignore|mute|exclude|re-?enable|restore|stop running|turn off|gate"
+    r"|(?P<marker>DISABLED_|#\[ignore\]|@\w+) (?:prefix )?(?:to|from|on)) `?$"
+)
+_TOGGLED = re.compile(r"`?(?:$|[,:(]| (?:on|off|for|until|in CI|again|due|because|to|from|\()\b)")
+_PLACE = re.compile(r"(?i)\b(?:failures?|issues?|timeouts?|race|errors?|fails?) (?:in|on|of) `?$")
+# A function of the product fails too, but not in a run that passes the next time.
+_FAILS = re.compile(r"`? (?:would |still |just |has |\w+ly )?(?:fail|trip|hang|hung|time[sd] out)")
+_IN_A_RUN = re.compile(r"\bCI\b|\bpass(?:ed|es)\b|\bre-?run")
+_TEST_FOLLOWS = re.compile(r"`? (?:(?:doc)?test|flakiness)\b(?! (?:suite|helper|util|data|runner))")
+_JOB_FOLLOWS = re.compile(r"`? (?i:job|workflow|pipeline|build|task)s?\b")
+_NOUN_FOLLOWS = re.compile(r"[`\"'”]? (?!(?:is|as|on|in) |fail|flak|test\b)\w")
+_TEST_BEFORE = re.compile(
+    r"(?i)(?:(?:test|spec|case)s?(?: for)?:?|^[*+-](?: \[.\])?|fix) [`\"“']?$"
+)
+_TEST_AFTER = re.compile(r"(?i)[`\"”']?(?: \w+){0,2}? (?:test|spec|fail|flak|intermittent)")
+
+_QUOTED = re.compile(phrases.QUOTED)
+_CALLED_A_TEST = re.compile(
+    r"(?i)(?:flak\w+(?: (?:\w+ )?(?:test|spec))?(?:: \w+|:)? |\b(?:it|test)\()$"
+)
+_SAID_TO_FLAKE = re.compile(r"(?: test| spec)? (?:is (?:\w+ )?flak|flakes|fails \w+ly)")
+_BARE = re.compile(r"[\w<#][^`]*(?: [^`]+){2}")
+
+
+@lru_cache(maxsize=1024)
+def read_title(title: str) -> tuple[list[Mention], list[Guess]]:
+    """What is shaped like a test in a title, and what else may be one."""
+    title = " ".join(title[:MAX_TITLE_CHARS].split())
+    shaped = find_tests(title, "title")
+    guesses = list(_guesses(clean(title), 0, shaped, is_title=True))
+    label = None if shaped else phrases.LABEL.match(title)
+    if label and not any(guess.is_presented for guess in guesses):
+        case = phrases.COMPLAINT.sub("", title[label.end() :]).strip(" .")
+        if _BARE.fullmatch(case) and not phrases.ERROR.match(case):
+            mention = Mention(TestName(case), case, label.end(), "guess")
+            guesses.append(Guess(mention, "bare", case.startswith("should ")))
+    return shaped, guesses
+
+
+def tests_in_title(title: str) -> list[Mention]:
+    """The tests that a title names, without a class or file when it names a test inside."""
+    return innermost(presented(*read_title(title)))
+
+
+def presented(shaped: Sequence[Mention], guesses: Sequence[Guess]) -> list[Mention]:
+    """The mentions that leave little doubt that they name a test, in order."""
+    found = (*shaped, *(guess.mention for guess in guesses if guess.is_presented))
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def guess_in_prose(prose: str, shaped: Sequence[Mention]) -> list[Guess]:
+    """What may name a test on the lines that speak of tests or failures."""
+    guesses: list[Guess] = []
+    start = 0
+    for line in prose.split("\n"):
+        if _ABOUT_TESTS.search(line.lower()) or line.startswith(("- ", "* ")):
+            known = [mention for mention in shaped if 0 <= mention.start - start <= len(line)]
+            guesses += _guesses(clean(line), start, known, is_title=False)
+        start += len(line) + 1
+    return guesses
+
+
+def _guesses(line: str, offset: int, known: Sequence[Mention], is_title: bool) -> Iterator[Guess]:
+    taken = "\n".join(f"{mention.spelling} {mention.test.name}" for mention in known)
+    for quoted in _QUOTED.finditer(line) if any(map(line.__contains__, "\"'`“")) else ():
+        case, before, after = quoted["case"].strip(), *_around(line, *quoted.span())
+        if " " not in case or case in taken or any(one.spelling in case for one in known):
+            continue
+        is_called = _CALLED_A_TEST.search(before) or _SAID_TO_FLAKE.match(after)
+        is_presented = case.startswith("should ") or bool(
+            is_called and (is_title or "(" not in case)
+        )
+        is_near = is_presented or _TEST_BEFORE.search(before) or _TEST_AFTER.match(after)
+        if is_near and not phrases.ERROR.match(case):
+            taken += f"\n{case}"
+            mention = Mention(TestName(case), case, offset + quoted.start("case"), "guess")
+            yield Guess(mention, "quoted", is_presented)
+    for token in _CODE_WORD.finditer(line):
+        spelling = token[0].rstrip(".:/-#")
+        word = spelling.removesuffix("()")
+        before, after = _around(line, token.start(), token.start() + len(spelling))
+        if word in taken or not _GUESSABLE.fullmatch(word) or words.is_no_test(word):
+            continue
+        if after.startswith(("=", " = ", "{")) or _JOB_FOLLOWS.match(after):
+            continue
+        is_presented = _is_presented(word, before, after, is_title) and not words.is_generic(word)
+        is_near = is_title or _TEST_BEFORE.search(before) or _TEST_AFTER.match(after)
+        is_brand = not is_title and _BRAND.fullmatch(word)
+        if is_presented or (is_near and not is_brand):
+            script = _SCRIPT.fullmatch(word)
+            *folders, base = script["path"].split("/") if script else [""]
+            if (
+                test := TestName(base, tuple(filter(None, folders)))
+                if base
+                else parse_name(spelling)
+            ):
+                mention = Mention(test, spelling, offset + token.start(), "guess")
+                yield Guess(mention, "file" if script else "word", is_presented)
+
+
+def _around(line: str, start: int, end: int) -> tuple[str, str]:
+    return line[max(0, start - _CONTEXT) : start], line[end : end + 3 * _CONTEXT]
+
+
+def _is_presented(word: str, before: str, after: str, is_title: bool) -> bool:
+    is_snake_case = words.is_identifier(word) and not word.isalnum()
+    if beside := _LEAD.search(before) or _TRAIL.match(after):
+        # An interface can be unstable too.
+        if beside[0].lower().strip(" `").endswith("unstable"):
+            return bool(re.search(r"(?i)test|fail|\bci\b", before + after)) and is_snake_case
+        # "linux-gcc-debug is flaky" speaks of a job, and "flaky PySpark tests" of a product.
+        if re.fullmatch(r"(?!test-)[\w-]*-[\w-]*", word):
+            return _TEST_FOLLOWS.match(after) is not None
+        is_product = _NOUN_FOLLOWS.match(after) or (not is_title and word[0].isupper())
+        return not (word.isalnum() and is_product)
+    is_placed = _PLACE.search(before) is not None and is_snake_case and word.islower()
+    if is_snake_case and _FAILS.match(after) and _IN_A_RUN.search(before + after):
+        return True
+    if not is_title:
+        return words.is_script(word) and (is_placed or _TEST_AFTER.match(after) is not None)
+    is_about_tests = _OF_TESTS.search(f"{before} {after}") is not None
+    if (toggle := _TOGGLE.search(before)) and _TOGGLED.match(after):
+        is_evident = toggle["marker"] or _DESCRIPTIVE.fullmatch(word) or is_about_tests
+        return words.is_identifier(word) and bool(is_evident)
+    if _CONVENTIONAL.fullmatch(word):
+        return "_" in word or is_about_tests
+    if "_" in word and _TEST_FOLLOWS.match(after):
+        return True
+    return is_about_tests and (is_placed or words.is_script(word))
