@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from base64 import b64encode
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -92,7 +92,8 @@ class Overview:
 
     @cached_property
     def to_fix(self) -> list[backlog.Priority]:
-        return self._rows(backlog.Priority, backlog.to_fix(self.scope))
+        rows = self._rows(backlog.Priority, backlog.to_fix(self.scope))
+        return sorted(rows, key=lambda row: not row.recent)
 
     @cached_property
     def disabled(self) -> list[backlog.DisabledTest]:
@@ -112,17 +113,30 @@ class Overview:
     def comparison(self) -> tuple[list[str], list[list[str]]]:
         return comparison_table(self._compared)
 
+    @cached_property
+    def charted(self) -> Overview:
+        """Pooled trends would mislead, so of several projects the largest has its own."""
+        if not self.is_mixed:
+            return self
+        parts = self.scope.split("repo").values()
+        largest = max(parts, key=lambda part: len(part.incidents))
+        return replace(self, scope=largest, is_mixed=False)
+
     @property
-    def pictures(self) -> list[Picture]:
-        """Of several projects, only those that keep them apart."""
+    def comparing_pictures(self) -> list[Picture]:
         scope, charts = self.scope, self.charts
         if charts is None:
             return []
-        if self.is_mixed:
-            return [
-                charts.of("compare", self._compared, scope),
-                charts.of("time_to_fix", survival.time_to_fix(scope, "repo"), scope, by="repo"),
-            ]
+        return [
+            charts.of("compare", self._compared, scope),
+            charts.of("time_to_fix", survival.time_to_fix(scope, "repo"), scope, by="repo"),
+        ]
+
+    @property
+    def pictures(self) -> list[Picture]:
+        scope, charts = self.scope, self.charts
+        if charts is None:
+            return []
         full = [month for month in self.months if month <= (self.last_full_month or LATEST)]
         is_long = len(full) > _YEARLY_FROM_MONTHS
         coarse: Any = "year" if is_long else "quarter"

@@ -48,6 +48,12 @@ def one_line(text: str | None, limit: int = 400) -> str:
     return line if len(line) <= limit else f"{line[: limit - 1].rstrip()}…"
 
 
+def path_end(path: str | None, limit: int) -> str:
+    """The end of a path says most."""
+    line = one_line(path)
+    return line if len(line) <= limit else f"…{line[1 - limit :]}"
+
+
 def web_address(url: str | None) -> str | None:
     """The URL if it may become a link."""
     return url if url and _WEB_ADDRESS.fullmatch(url) and not _UNPRINTABLE.search(url) else None

@@ -20,7 +20,7 @@ from flakymine.views.charts.canvas import (
     legend_above,
     sample_note,
 )
-from flakymine.views.wording import CHANGE_WORDS, reference, told_apart
+from flakymine.views.wording import CHANGE_WORDS, path_end, reference, told_apart
 
 RERUN_CAVEAT = "A click on a re-run button shows only in Actions runs."
 
@@ -102,7 +102,7 @@ def hotspots(panel: Panel, answer: pd.DataFrame) -> None:
     names = top["group"]
     if answer["repo"].nunique() > 1 and by != "repo":
         names = top["repo"].fillna("").str.rpartition("/")[2] + " " + names
-    axes = panel.rows(note, [_keep_end(name) for name in names])
+    axes = panel.rows(note, [path_end(name, ROW_NAME) for name in names])
     axes.barh(range(len(top)), top["incidents"], height=0.7, color=palette.BLUE)
     shares = top["cumulative_share"].map(" ({:.0%})".format).astype(str)
     _annotate(axes, top["incidents"], top["incidents"].astype(str) + shares)
@@ -145,10 +145,6 @@ def _test_names(rows: pd.DataFrame) -> list[str]:
 
 def _thread_names(rows: pd.DataFrame) -> list[str]:
     return (rows["thread"].map(reference) + " " + rows["title"].fillna("")).tolist()
-
-
-def _keep_end(path: str) -> str:
-    return path if len(path) <= ROW_NAME else f"…{path[1 - ROW_NAME :]}"
 
 
 def _days(days: pd.Series[float]) -> pd.Series[str]:
