@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test benchmark
+.PHONY: demo test docs benchmark
 
 demo: $(READY)
 	$(BIN)/flakymine mine data/sample
@@ -15,6 +15,9 @@ test: $(READY)-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto
+
+docs: $(READY)
+	$(BIN)/python -m docs.api
 
 # Perceval is GPL, so it gets an environment of its own and is only ever run as a program.
 benchmark: $(READY)-dev build/perceval

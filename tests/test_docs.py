@@ -5,14 +5,17 @@ import inspect
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
 import flakymine as fm
+from docs.api import api_page
 from flakymine.cli import COMMANDS, build_parser, main
 
 ROOT = Path(__file__).parent.parent
+RELEASE = "aefed1f"
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -37,14 +40,35 @@ def check_calls(block):
                 inspect.signature(getattr(fm, node.func.attr)).bind(*node.args, **keywords)
 
 
-@each_page
-def test_examples_run(page, tmp_path, monkeypatch):
+def released_pages():
+    listing = ["git", "-C", ROOT, "ls-tree", "-r", "--name-only", RELEASE]
+    paths = subprocess.run(listing, capture_output=True, text=True).stdout.split()
+    return [path for path in paths if path.endswith(".md")]
+
+
+@pytest.fixture
+def beside_the_data(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     monkeypatch.chdir(tmp_path)
+
+
+@each_page
+def test_examples_run(page, beside_the_data):
+    run_examples(page.read_text(encoding="utf-8"), str(page))
+
+
+# A copy without the history has no such pages, and skips this.
+@pytest.mark.parametrize("page", released_pages())
+def test_examples_of_the_last_release_still_run(page, beside_the_data):
+    text = subprocess.check_output(["git", "-C", ROOT, "show", f"{RELEASE}:{page}"])
+    run_examples(text.decode(), page)
+
+
+def run_examples(text, page):
     names = {"__name__": "example"}
-    for language, block in BLOCK.findall(page.read_text(encoding="utf-8")):
+    for language, block in BLOCK.findall(text):
         if language == "python":
-            exec(compile(block, str(page), "exec"), names)
+            exec(compile(block, page, "exec"), names)
         elif language == "py":
             check_calls(block)
         elif language == "toml":
@@ -75,3 +99,7 @@ def test_every_page_command_and_public_name_is_documented():
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     assert [name for name in COMMANDS if f"flakymine {name}" not in manual] == []
     assert [name for name in fm.__all__ if f"fm.{name}" not in manual] == []
+
+
+def test_the_api_page_is_that_of_the_docstrings():
+    assert (ROOT / "docs/api.md").read_text(encoding="utf-8") == api_page(), "run `make docs`"
