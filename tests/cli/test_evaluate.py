@@ -54,5 +54,5 @@ def test_the_output_does_not_replace_the_labels(tmp_path, capsys):
     labels = tmp_path / "errors.csv"
     labels.write_text("body,labels\n/retest,ci_retrigger\n")
     assert main(["evaluate", "--truth", str(labels), "-o", str(tmp_path)]) == 2
-    assert "would write over" in capsys.readouterr().err
+    assert "is an input" in capsys.readouterr().err
     assert labels.read_text().startswith("body,labels")

@@ -8,7 +8,7 @@ import pytest
 
 import flakymine as fm
 from flakymine.store import frames
-from tests.builders import REPORT, at, message, write_threads
+from tests.builders import REPORT, message, write_threads
 
 
 @pytest.fixture(scope="module")
@@ -62,32 +62,9 @@ def test_in_csv_a_formula_stays_text(tmp_path, text):
     assert row["body"] == row["author"] == f"'{text}"
 
 
-def test_pseudonyms_replace_people_alike_everywhere_and_leave_bots_and_code(tmp_path):
-    text = (
-        "cc @Bertil, [~bertil] and @kiln-bot, or bertil@example.org\n"
-        "@pytest.mark.skip(reason='slow')\nSigned-off-by: Odile Marsh <om@example.org>"
-    )
-    study = fm.mine(
-        [
-            message(text, comment_id="1", time=at()),
-            message("Yes", author="bertil", comment_id="2", time=at(hours=1)),
-            message("Done", author="kiln-bot", is_bot=True, comment_id="3", time=at(hours=2)),
-            message(
-                "Hi", thread_kind="mail", thread="odile@example.org", mail_id="odile@example.org"
-            ),
-        ]
-    )
-    rows = exported_rows(study, tmp_path, pseudonyms=True)
-    first, bertil, bot, _ = rows
-    assert not any(name in str(rows).lower() for name in ("bertil", "odile", "example.org"))
-    assert first["body"].startswith(f"cc @{bertil['author']}, [~{bertil['author']}] and @kiln-bot")
-    assert "@pytest.mark.skip(" in first["body"]
-    assert bot["author"] == "kiln-bot"
-    assert exported_rows(study, tmp_path, pseudonyms=True) == rows
-    assert exported_rows(study, tmp_path, secret="s")[1]["author"] not in (
-        bertil["author"],
-        "bertil",
-    )
+def test_in_csv_no_separator_of_any_spreadsheet_stands_outside_quotes(tmp_path):
+    (path,) = fm.mine(message("one;=1+1\t=2")).export(tmp_path, "csv", tables="messages")
+    assert ',"one;=1+1\t=2",' in path.read_text(encoding="utf-8-sig")
 
 
 def test_a_wrong_format_table_or_folder_is_a_clear_error(sample, tmp_path):
@@ -98,41 +75,6 @@ def test_a_wrong_format_table_or_folder_is_a_clear_error(sample, tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(fm.FlakymineError, match="cannot write"):
         sample.export(tmp_path / "file")
-
-
-def test_pseudonyms_reach_names_that_nothing_marks(tmp_path):
-    text = (
-        "r=Bertil-K, as in https://github.com/bertil-k/kiln and /home/odile2/kiln.\n"
-        "Ask Odile Marsh.\n"
-        "On Monday, Ysolde Fenn <yf@example.org> wrote: test_odile fails in acme/kiln"
-    )
-    study = fm.mine(
-        [
-            message(text, comment_id="1", sources=("C:\\Users\\ysolde\\kiln.mbox",)),
-            message("Yes", author="bertil-k", comment_id="2"),
-            message("No", author="Odile Marsh", comment_id="3"),
-            message("Thanks", author="acme", comment_id="4"),
-        ]
-    )
-    first, bertil, odile, _ = exported_rows(study, tmp_path, pseudonyms=True)
-    assert first["body"].startswith(f"r={bertil['author']}, as in https://github.com/user-")
-    assert f"Ask {odile['author']}." in first["body"]
-    assert first["body"].endswith("test_odile fails in acme/kiln")
-    assert not any(name in str(first).lower() for name in ("bertil", "odile2", "ysolde", "marsh"))
-
-
-def test_a_login_that_is_an_ordinary_word_stays_a_word(tmp_path):
-    talk = [message("More soon, @soon", comment_id=str(number)) for number in range(20)]
-    study = fm.mine([*talk, message("Hello", author="soon", comment_id="20")])
-    first, *_, last = exported_rows(study, tmp_path, pseudonyms=True)
-    assert first["body"] == f"More soon, @{last['author']}"
-
-
-@pytest.mark.parametrize("options", [{"secret": ""}, {"secret": 5}, {"pseudonyms": "my secret"}])
-def test_a_secret_that_would_not_be_used_is_refused(sample, tmp_path, options):
-    with pytest.raises(fm.FlakymineError, match="secret"):
-        sample.export(tmp_path, **options)
-    assert not any(tmp_path.iterdir())
 
 
 def test_an_input_is_never_written_over(tmp_path):

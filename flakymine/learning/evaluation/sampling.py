@@ -1,17 +1,28 @@
-"""A seeded sample of a study's messages, for a person to label."""
+"""A seeded sample of a study's messages or incidents, for a person to rate."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from os import PathLike
+from typing import Literal, Unpack
 
 import pandas as pd
 
-from flakymine.core.arguments import check_count, checked_path
+from flakymine.analysis.scope import Filters
+from flakymine.core.arguments import check_choice, check_count
 from flakymine.core.errors import FlakymineError
-from flakymine.core.records import digest
 from flakymine.learning.evaluation.baselines import keyword_answer
+from flakymine.learning.validation.sheets import (
+    Stratum,
+    check_study,
+    draw,
+    incident_sheet,
+    new_sheet_path,
+)
 from flakymine.store.export import write_table
-from flakymine.store.tables import Tables
+from flakymine.study import Study
+
+Unit = Literal["message", "incident"]
 
 MAX_BODY = 30_000
 """A spreadsheet's cell holds 32,767 characters."""
@@ -20,40 +31,47 @@ _CONTEXT = ["title", "body", "action", "thread_kind", "author", "url", "repo", "
 
 
 def write_sample(
-    study: Tables, path: str | PathLike[str], *, size: int = 200, seed: int = 0
+    study: Study,
+    path: str | PathLike[str],
+    *,
+    unit: Unit = "message",
+    size: int = 200,
+    seed: int = 0,
+    stratify: Stratum | Iterable[Stratum] = (),
+    **filters: Unpack[Filters],
 ) -> pd.DataFrame:
-    """Write messages to a `.csv` or `.jsonl` file, with empty answers for `evaluate` to read back.
+    """Write a sheet with empty answers to a new `.csv` or `.jsonl` file. It does not show ours.
 
-    Labelled messages are rare, so three strata get equal shares: those with a label (A), others
-    that a keyword search finds (B), and the rest (C). The study's own labels are not shown.
+    Args:
+        unit: Incidents are for `validate` to read back, and messages for `evaluate`. Labelled
+            messages are rare, so three strata get equal shares: those with a label (A), others
+            that a keyword search finds (B), and the rest (C).
+        stratify: Draw equally many incidents of each `repo`, `year`, `status`, `cause` or
+            `confidence` (under 0.8 or not), or of each combination of several.
     """
-    target = checked_path(path, "the sample's file")
-    if target.suffix.lower() not in (".csv", ".jsonl"):
-        raise FlakymineError(f"a sample is written to a .csv or .jsonl file, not {target.name}")
-    if target.exists():
-        raise FlakymineError(f"{target} exists and may hold your labels: choose another name")
+    target = new_sheet_path(path)
+    check_choice("unit", unit, Unit)
     check_count("size", size, least=1)
-    if not isinstance(study, Tables):
-        raise FlakymineError("a sample is drawn from a study: open one with `mine` or `load`")
-    sample = _draw(study.messages, size, seed)
+    check_study(study)
+    if unit == "incident":
+        sample = incident_sheet(study, size, seed, stratify, filters)
+    elif stratify:
+        raise FlakymineError("messages have strata of their own: stratify is for unit='incident'")
+    else:
+        sample = _message_sheet(
+            study._selection(filters).narrow("messages", study.messages), size, seed
+        )
     write_table(sample, target)
     return sample
 
 
-def _draw(messages: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
-    # Ordering by a hash makes the draw independent of the table's order and of library versions.
-    shuffled = messages.assign(lot=[digest(seed, id) for id in messages["id"]]).sort_values("lot")
-    texts = shuffled[["title", "body", "action", "thread_kind"]].fillna("").itertuples(index=False)
-    shuffled["stratum"] = [
+def _message_sheet(messages: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
+    texts = messages[["title", "body", "action", "thread_kind"]].fillna("").itertuples(index=False)
+    strata = [
         "A" if labels else "B" if keyword_answer(*text).labels else "C"
-        for labels, text in zip(shuffled["labels"], texts, strict=True)
+        for labels, text in zip(messages["labels"], texts, strict=True)
     ]
-    strata = shuffled.groupby("stratum")
-    shuffled["stratum_size"] = strata["id"].transform("size")
-    shuffled["turn"] = strata.cumcount()
-    drawn = shuffled.sort_values(["turn", "stratum"]).head(size)
-    # Small strata reach later lots, so the order of the draw would give the strata away.
-    drawn = drawn.sort_values("lot", key=lambda lots: lots.map(digest))
+    drawn = draw(messages.assign(stratum=strata), size, seed, "messages")
     answers = dict.fromkeys(("labels", "tests", "unsure"))
     drawn = drawn.assign(body=drawn["body"].str[:MAX_BODY], **answers)
-    return drawn[[*answers, *_CONTEXT, "stratum", "stratum_size"]].reset_index(drop=True)
+    return drawn[[*answers, *_CONTEXT, "stratum", "stratum_size"]]

@@ -2,6 +2,6 @@
 
 from flakymine.store.bundle.provenance import made_with
 from flakymine.store.bundle.reading import is_bundle, open_bundle
-from flakymine.store.bundle.writing import write_bundle
+from flakymine.store.bundle.writing import config_as_mapping, write_bundle
 
-__all__ = ["is_bundle", "made_with", "open_bundle", "write_bundle"]
+__all__ = ["config_as_mapping", "is_bundle", "made_with", "open_bundle", "write_bundle"]

@@ -1,6 +1,8 @@
+import gzip
 import json
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from flakymine import FlakymineError
@@ -91,6 +93,9 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(tmp_path):
         ("labels,thread,labels\nnone,1,none\n", "two columns called labels"),
         ("labels,stratum,stratum_size\nnone,A,\n", "stratum_size is a whole number"),
         ("thread,body\n1,hello\n", "neither JSON nor a table"),
+        ('thread,fixes\n1,"1,204"\n', "write 1204 for one, or 1, 204 for two"),
+        ("incident_id,flaky\na,perhaps not\n", "flaky is yes or no"),
+        (gzip.compress(b"thread,labels\n1,none\n")[:-9], "cannot read"),
         ("", "neither JSON nor a table"),
         ('{"labels": []}\n{"labels": [', "line 2: bad JSON"),
         ('{"labels": []}\n{"thread": "1"}', "line 2: a labelled row needs"),
@@ -107,3 +112,69 @@ def test_bad_files_are_refused_with_the_place_and_the_cause(tmp_path, data, reas
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(FlakymineError, match=r"cannot read .*absent"):
         read_labelled(tmp_path / "absent")
+
+
+MIXED = [
+    {"thread": 240, "comment_id": 633259703, "labels": ["flaky_report", "ci_retrigger"]},
+    {"thread": 7, "tests": ["test_a[1,2]", "draws a box, then a line"], "unsure": True},
+    {"thread": 8, "fixes": 1204, "stratum": "A", "stratum_size": 12, "labels": []},
+    {"url": "https://example.org/1", "labels": ["fix_merged"], "unsure": False},
+]
+SAVERS = {
+    "csv": lambda frame, path: frame.to_csv(path),
+    "csv with nan": lambda frame, path: frame.to_csv(path, na_rep="NaN", index=False),
+    "decimal comma": lambda frame, path: frame.to_csv(path, sep=";", decimal=","),
+    "two decimals": lambda frame, path: frame.to_csv(path, float_format="%.2f"),
+    "scientific": lambda frame, path: frame.to_csv(path, float_format="%.9E"),
+    "flags as numbers": lambda frame, path: frame.astype({"unsure": float}).to_csv(path),
+    "gzip": lambda frame, path: frame.to_csv(path, compression="gzip"),
+    "json lines": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+    "parquet": lambda frame, path: frame.to_parquet(path),
+    "csv of parquet": lambda frame, path: (
+        frame.to_parquet(path),
+        pd.read_parquet(path).to_csv(path),
+    ),
+    **{
+        orient: lambda frame, path, orient=orient: frame.to_json(path, orient=orient)
+        for orient in ("columns", "index", "split", "table")
+    },
+}
+
+
+@pytest.mark.parametrize("save", SAVERS.values(), ids=SAVERS)
+def test_rows_that_went_through_pandas_read_the_same(tmp_path, save):
+    save(pd.DataFrame(MIXED), tmp_path / "truth")
+    expected = without_places(read_labelled(MIXED))
+    assert (expected[0].thread, expected[2].fixes) == ("240", {"1204"})
+    assert without_places(read_labelled(tmp_path / "truth")) == expected
+
+
+def test_a_frame_reads_as_its_rows_whatever_its_types_and_index():
+    frame = pd.DataFrame(MIXED)
+    for form in (
+        frame,
+        frame.convert_dtypes(),
+        frame.set_index("thread"),
+        frame.to_dict("records"),
+    ):
+        assert without_places(read_labelled(form)) == without_places(read_labelled(MIXED))
+
+
+@pytest.mark.parametrize(
+    ("cell", "fixes"),
+    [
+        ("240.0", {"240"}),
+        ("240,00", {"240"}),
+        ("[240.0, 241.0]", {"240", "241"}),
+        ("#240 #241", {"240", "241"}),
+        ("240,241", {"240", "241"}),
+        ("1\xa0204", {"1204"}),
+        ("acme/kiln#7; 9f3c2ab", {"acme/kiln#7", "9f3c2ab"}),
+    ],
+)
+def test_fixes_are_read_as_they_were_meant(cell, fixes):
+    assert read_labelled([{"thread": "1", "fixes": cell}])[0].fixes == fixes
+
+
+def test_a_cell_may_hold_a_long_log(tmp_path):
+    assert len(read(tmp_path, f"labels,body\nnone,{'x' * 200_000}\n")[0].body) == 200_000
