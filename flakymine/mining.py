@@ -64,5 +64,7 @@ def mine(
 
 
 def load(store: str | PathLike[str]) -> Study:
-    """Open a study that `mine` stored. Its tables are read when they are first asked for."""
-    return Study(open_store(checked_path(store, "the store")))
+    """Open a store or a bundle, without changing it. Its tables are read when they are first asked for."""
+    database = open_store(checked_path(store, "the store"))
+    with database.reading():
+        return Study(database)

@@ -55,7 +55,7 @@ def read_assignment(
     # Taken first: if the file changes while it is read, the next run sees another digest.
     digest = part_digest(assignment.part)
     if digest != assignment.unless and assignment.only in (None, digest):
-        items = read_part(assignment.part, share=assignment.share, map=map, checkout=True)
+        items = read_part(assignment.part, share=assignment.share, map=map)
         yield from batches_of(job, items, assignment.repo, digest)
 
 

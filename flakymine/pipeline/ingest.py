@@ -179,8 +179,7 @@ def _read(
                 yield from ((assignment, batch) for batch in batches)
                 bar.update(_size(assignment) / assignment.share[1])
         for assignment in here:
-            spread = pool.executor.map if pool.executor else map
-            for batch in read_assignment(context.job, assignment, spread):
+            for batch in pool.stream(read_assignment, assignment, Batch):
                 # The position in a compressed file is unknown, but time is seen to pass.
                 bar.update(0)
                 yield assignment, batch

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, Self, TypeVar
 
 import cloudpickle
@@ -96,6 +97,25 @@ class Pool:
         finally:
             for *_, future in running:
                 future.cancel()
+
+    def stream(
+        self, function: Callable[..., Iterable[Result]], task: object, kind: type[Result]
+    ) -> Iterator[Result]:
+        """A task that is too large for a worker, or that hands out work itself, runs here."""
+        checkpoints, name = self._checkpoints, self._name(function, task)
+        done = 0
+        if checkpoints and (count := checkpoints.load(name, int)):
+            while done < count[0] and (saved := checkpoints.load(f"{name}.{done}", kind)):
+                yield saved[0]
+                done += 1
+            if done == count[0]:
+                return
+        results = function(self.job, task, self.executor.map if self.executor else map)
+        for result in islice(results, done, None):
+            self._save(f"{name}.{done}", pack(result) if checkpoints else None)
+            done += 1
+            yield result
+        self._save(name, pack(done))
 
     def _name(self, function: Callable[..., object], task: object) -> str:
         if self._checkpoints is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import sys
 import warnings
@@ -51,7 +52,7 @@ class Reading(Iterator[Message]):
     @staticmethod
     def _read(files: Sequence[Input], repo: str | None, strict: bool) -> Iterator[Item]:
         for file in files:
-            for item in read_part(Part(file.path, 0, file.size), checkout=True):
+            for item in read_part(Part(file.path, 0, file.size)):
                 if strict and isinstance(item, Problem):
                     raise FlakymineError(describe(item))
                 unnamed: Any = repo and not isinstance(item, Problem) and not item.repo and item
@@ -97,6 +98,8 @@ def sort_sources(given: Iterable[object]) -> Sources:
         source = pending.pop()
         if isinstance(source, str | os.PathLike) and is_study_file(source):
             sources.stores.append(open_store(source))
+        elif isinstance(source, str) and (stores := _matching_stores(source)):
+            pending += stores
         elif isinstance(source, str | os.PathLike):
             paths.append(source)
         elif isinstance(source, Tables):
@@ -120,6 +123,14 @@ def sort_sources(given: Iterable[object]) -> Sources:
             )
     sources.files = find_inputs(paths)
     return sources
+
+
+def _matching_stores(pattern: str) -> list[str]:
+    """A glob joins stores if it matches nothing else. Among archives, a store is passed over."""
+    if not glob.has_magic(pattern) or os.path.lexists(pattern):
+        return []
+    matches = glob.glob(os.path.expanduser(pattern), recursive=True)  # noqa: PTH111, PTH207
+    return matches if all(map(is_study_file, matches)) else []
 
 
 def describe(problem: Problem) -> str:

@@ -19,6 +19,8 @@ from flakymine.store import copies, inputs
 from flakymine.store.copies import Copies
 from flakymine.store.database import Connection
 from flakymine.store.inputs import StoredPart
+from flakymine.store.threads import dropped_openings
+from flakymine.store.values import time_text
 
 _MOST_OF_IT = 0.5
 
@@ -54,6 +56,7 @@ def replace_older(db: Connection, parts: Sequence[StoredPart], added: Collection
         if repos.get(part.repo, part.repo) != part.repo:
             part.repo, part.filed_by = repos[part.repo], None
             inputs.save_part(db, part)
+            copies.mark_part_changed(db, part.id)
 
 
 def vanished_files(db: Connection, files: Sequence[Input]) -> list[StoredPart]:
@@ -73,17 +76,20 @@ class _Newer:
     """What the new version of a file holds."""
 
     def __init__(self, db: Connection, parts: Iterable[StoredPart]) -> None:
+        self._db = db
         self._acts: set[int] = set()
         self._openings: set[int] = set()
-        self._filed: set[str] = set()
+        self._numbers: set[tuple[str | None, str | None]] = set()
+        self._nodes: set[str] = set()
         self._restated: set[str] = set()
         for row in (row for part in parts for row in copies.copies_of(db, part.id)):
             for message in copies.unpack(row.messages) if row.messages else ():
                 self._acts.add(_act(message))
                 if message.action == "opened":
                     self._openings.add(_opening(message))
-                if message.action == "opened" or row.filing.node:
-                    self._filed.add(row.filing.node or row.filing.claimed)
+                    self._numbers.add((message.thread, time_text(message.created_at)))
+            if row.filing.node:
+                self._nodes.add(row.filing.node)
 
     def share_of(self, old: Iterable[Copies], is_sound: bool) -> float:
         """How many of the old rows it has something of.
@@ -102,7 +108,10 @@ class _Newer:
 
     def outlasting(self, old: Copies) -> list[Copies]:
         if old.messages is None:
-            return [] if (old.filing.node or old.filing.claimed) in self._filed else [old]
+            # Of what was dropped, only a mail's id or a thread's number and start are known.
+            key, node, _ = old.filing
+            starts = {(key.rpartition("#")[2], time) for time in dropped_openings(self._db, key)}
+            return [] if node in self._nodes or starts & self._numbers else [old]
         messages = copies.unpack(old.messages)
         left = [
             message

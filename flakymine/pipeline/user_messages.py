@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -20,6 +21,7 @@ Record = TypeVar("Record")
 
 _ROWS_AT_ONCE = 10_000
 _FIELDS = {field.name: field for field in msgspec.structs.fields(Message)}
+_GUARD = re.compile(r"\A'(?=\s*[=+@-]|[\t\r])")
 _TIMES = ("created_at", "edited_at", "open_at")
 
 
@@ -60,7 +62,9 @@ def messages_in(frame: DataFrame) -> Iterator[Message]:
                 rows.index, rows.where(rows.notna(), None).to_dict("records"), strict=True
             ):
                 try:
-                    yield message_of(row)
+                    yield message_of(
+                        _unguarded(row) if isinstance(row.get("sources"), str) else row
+                    )
                 except (ValueError, TypeError) as error:
                     raise FlakymineError(f"row {index} of the DataFrame: {error}") from None
 
@@ -82,6 +86,13 @@ def valid_text(record: Record) -> Record:
     values = msgspec.to_builtins(record, enc_hook=str)
     text = json.dumps(values, ensure_ascii=False).encode(errors="replace")
     return msgspec.json.decode(text, type=type(record))
+
+
+def _unguarded(row: Mapping[Any, Any]) -> dict[str, Any]:
+    """Our CSV puts a quote before what a spreadsheet would run, such as `@bot retest`."""
+    return {
+        name: _GUARD.sub("", cell) if isinstance(cell, str) else cell for name, cell in row.items()
+    }
 
 
 def _value(name: str, cell: Any) -> object:

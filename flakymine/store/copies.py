@@ -141,6 +141,10 @@ def mark_changed(db: sqlite3.Connection, keys: Iterable[str]) -> None:
     db.execute("INSERT OR IGNORE INTO changed SELECT value FROM json_each(?)", (list_text(keys),))
 
 
+def mark_part_changed(db: sqlite3.Connection, part: int) -> None:
+    mark_changed(db, column(db, "SELECT thread_key FROM _copies WHERE part = ?", part))
+
+
 def mark_all_changed(db: sqlite3.Connection) -> None:
     for table in ("_copies", "_days"):
         db.execute(f"INSERT OR IGNORE INTO changed SELECT DISTINCT thread_key FROM {table}")

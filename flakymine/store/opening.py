@@ -17,9 +17,5 @@ def is_study_file(path: str | PathLike[str]) -> bool:
 
 
 def open_store(path: str | PathLike[str]) -> Database | TemporaryDatabase:
-    """Fails here, not at the first question, if the file holds no study."""
     database = Database(Path(path))
-    if is_bundle(database.path):
-        return open_bundle(database.path)
-    with database.reading():
-        return database
+    return open_bundle(database.path) if is_bundle(database.path) else database

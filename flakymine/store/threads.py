@@ -224,6 +224,12 @@ def dropped_threads(db: sqlite3.Connection, reach: Iterable[str] | None) -> list
     return column(db, f"{query} WHERE thread_key IN ({matters})", list_text(reach))
 
 
+def dropped_openings(db: sqlite3.Connection, key: str) -> list[str | None]:
+    """When a dropped thread was opened, if its opening post was read."""
+    query = "SELECT created_at FROM _dropped WHERE thread_key = ?1 AND id = ?1 || '/opened'"
+    return column(db, query, key)
+
+
 def files_of_dropped(db: sqlite3.Connection, keys: Iterable[str]) -> list[tuple[str | bytes, str]]:
     """Each path that messages of these threads were dropped from, with the thread."""
     query = f"""

@@ -1,7 +1,8 @@
 import pytest
 
+import flakymine as fm
 from flakymine.cli import main
-from tests.builders import QUIET_FIX, REPORT, RERUN, write_threads
+from tests.builders import QUIET_FIX, REPORT, RERUN, message, write_threads
 
 
 @pytest.fixture
@@ -51,3 +52,26 @@ def test_a_wrong_flag_is_one_line_too(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["mine", "--top", "many"])
     assert capsys.readouterr().err.count("\n") == 1
+
+
+@pytest.mark.parametrize("as_flag", [[], ["--store"]])
+def test_looking_with_other_settings_leaves_the_store_as_it_is(archive, tmp_path, as_flag, capsys):
+    store, config = tmp_path / "study.db", tmp_path / "try.toml"
+    config.write_text('[test_aliases]\ntest_glaze = "test_gloss"\n')
+    main(["mine", archive, "--store", str(store)])
+    before = store.read_bytes()
+    given = [*as_flag, str(store)]
+    assert main(["report", *given, "--keep", "relevant", "-o", str(tmp_path / "report.html")]) == 0
+    assert main(["timeline", "test_gloss", *given, "--config", str(config)]) == 0
+    assert "test_gloss" in capsys.readouterr().out
+    assert store.read_bytes() == before
+
+
+def test_stores_are_joined_and_rules_are_dropped_only_on_request(archive, tmp_path, capsys):
+    fm.mine(archive, store=tmp_path / "kiln.db", rules=lambda message: None)
+    fm.mine(message("Hello", repo="acme/oven"), store=tmp_path / "oven.db")
+    join = ["mine", str(tmp_path / "*.db"), "--store", str(tmp_path / "both.db")]
+    assert main(join) == 2
+    assert "--drop-rules" in capsys.readouterr().err
+    assert main([*join, "--drop-rules"]) == 0
+    assert "Read 8 messages from 2 inputs." in capsys.readouterr().out

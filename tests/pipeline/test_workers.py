@@ -1,3 +1,4 @@
+import gzip
 import multiprocessing
 import os
 import subprocess
@@ -9,10 +10,11 @@ import pytest
 from distributed import Client, LocalCluster
 
 import flakymine as fm
+from benchmarks.foundation import fingerprint, write_projects
 from benchmarks.mailbox_generator import write_mbox
 from flakymine.cli import main
-from flakymine.pipeline import ingest
-from tests.builders import assert_same_tables, message
+from flakymine.pipeline import batches, ingest, linking
+from tests.builders import TABLES, assert_same_tables, message
 
 
 @pytest.fixture(scope="module")
@@ -100,3 +102,33 @@ def test_the_command_line_takes_a_scheduler_and_an_fsspec_path(mbox, alone, clie
     arguments = [mbox.as_uri(), "--store", str(store), "--scheduler", client.scheduler.address]
     assert main(["mine", *arguments]) == 0
     assert_same_tables(fm.load(store), alone, ("events", "incidents", "tests"))
+
+
+def test_a_cluster_links_each_project_and_gives_the_tables_of_one_process(
+    client, tmp_path, monkeypatch
+):
+    archive = write_projects(tmp_path / "foundation", projects=4, mails=150)
+    fm.mine(archive, store=tmp_path / "alone.db", workers=1)
+    # Only the workers can link now.
+    monkeypatch.setattr(linking, "link", None)
+    study = fm.mine(archive, store=tmp_path / "cluster.db", executor=client)
+    assert study.incidents.repo.nunique() > 1
+    assert fingerprint(tmp_path / "cluster.db") == fingerprint(tmp_path / "alone.db")
+
+
+def test_workers_share_a_compressed_file(mbox, tmp_path, monkeypatch):
+    monkeypatch.setattr(ingest, "PART_BYTES", 10_000)
+    shares, read_part = [], batches.read_part
+
+    def spy(part, share, **how):
+        shares.append(share)
+        return read_part(part, share, **how)
+
+    packed = tmp_path / "list.mbox.gz"
+    packed.write_bytes(gzip.compress(mbox.read_bytes(), 1))
+    expected = fm.mine(packed, workers=1)
+    monkeypatch.setattr(batches, "read_part", spy)
+    with ThreadPoolExecutor(2) as executor:
+        study = fm.mine(packed, executor=executor, workers=2)
+    assert sorted(shares) == [(0, 2), (1, 2)]
+    assert_same_tables(study, expected, (*TABLES, "activity"))
