@@ -14,12 +14,13 @@ from flakymine.core.records import LABELS, Label
 from flakymine.labelling import Note
 from flakymine.linking.code import Code
 from flakymine.linking.episodes import Episode, group_episodes
+from flakymine.linking.index import ThreadIndex
 from flakymine.linking.remarks import Remarks, end_quiet_episodes, label_citations, remark_steps
 from flakymine.linking.skips import assign_subjects, follow_markers
 from flakymine.linking.steps import steps_of
 from flakymine.linking.subjects import Names, share_subjects
 from flakymine.linking.tables import chain_recurrences, make_incidents, make_tests
-from flakymine.linking.threads import Thread, ThreadIndex
+from flakymine.linking.threads import Thread
 from flakymine.linking.ties import find_ties
 
 __all__ = ["Linked", "link"]
@@ -107,11 +108,13 @@ def _test_names(threads: Sequence[Thread]) -> dict[str, tuple[str, ...]]:
     for thread in threads:
         marked = [skip for tests in thread.marked.values() for skip, _ in tests.values()]
         for note, findings in zip(thread.notes, thread.found, strict=True):
+            if not findings:
+                continue
             own = thread.named_tests(note, findings)
-            if note.facts.skips and findings:
+            if note.facts.skips:
                 fixed = own if "fix" in thread.aims else ()
                 own = tuple(dict.fromkeys((*fixed, *(skip.test.test.name for skip in marked))))
-            elif findings and note.message.changed_tests:
+            elif note.message.changed_tests:
                 own = tuple(subject.name.name for subject in thread.by_diff.values()) or own
             if own:
                 named[note.id] = own

@@ -220,9 +220,9 @@ class Episode:
         if not self.fixes:
             self.reverted.update(one for steps in self._standing.values() for one in steps)
             self._standing.clear()
-            self.end(
-                "disabled" if self.skip else "open", None, self.skip and "the test was skipped"
-            )
+            self.end("open", None, None)
+            if self.skip:
+                self.end("disabled", None, "the test was skipped")
 
     def _on_close(self, step: Step) -> None:
         self._open_reports.discard(step.thread)

@@ -14,24 +14,17 @@ from flakymine.extract import Link
 from flakymine.extract.runs import run_of
 from flakymine.labelling import Finding, Note
 from flakymine.linking.episodes import Episode
+from flakymine.linking.index import ThreadIndex
 from flakymine.linking.steps import Step
 from flakymine.linking.subjects import Names, related
-from flakymine.linking.threads import (
-    Place,
-    Subject,
-    Thread,
-    ThreadIndex,
-    is_dated,
-    later_than,
-    place_of,
-)
+from flakymine.linking.threads import Place, Subject, Thread, is_dated, later_than, place_of
 from flakymine.testnames.identity import contains
 
 # How long after a sighting a re-run of the same pull request is put down to it.
 _SAME_FAILURE = timedelta(days=1)
 # After so long a silence a flake is taken to be gone, and what is said of it next is another.
 _QUIET = timedelta(days=90)
-# A remark that pastes more failures than this is about a broken run.
+# A run with more failures than this is broken.
 _MOST_TESTS_OF_A_REMARK = 4
 _MOST_IN_A_CLASS = 50
 
@@ -41,8 +34,8 @@ def label_citations(thread: Thread, index: ThreadIndex) -> None:
     if thread.is_report or thread.config.method == "model":
         return
     for note, findings in zip(thread.notes, thread.found, strict=True):
-        is_comment = note.message.action in ("commented", "reviewed")
-        if not is_comment or any(finding.label != "ci_retrigger" for finding in findings):
+        may_cite = note.facts.links and note.message.action in ("commented", "reviewed")
+        if not may_cite or any(finding.label != "ci_retrigger" for finding in findings):
             continue
         cited = next(_cited_flakes(thread, note, index), None)
         if cited and thread.allows(note, "flaky_report"):
@@ -127,10 +120,11 @@ class Remarks:
         )
         self._of_holder: dict[tuple[str, str], dict[str, Subject]] = defaultdict(dict)
         """By project and name of a class or file, the tests of the incidents in it, or itself."""
-        self._remarked: dict[str | Place, Episode] = {}
+        self._remarked: dict[str | Place, tuple[datetime, Episode]] = {}
+        """The last incident that a remark started, and when."""
         self._started: list[Episode] = []
         self._sightings: dict[Thread, list[tuple[datetime, Episode]]] = defaultdict(list)
-        self._of_run: dict[str, set[Episode]] = defaultdict(set)
+        self._of_run: dict[str, dict[Episode, None]] = defaultdict(dict)
         episodes.sort(key=lambda episode: episode.steps[0].order)
         for episode in episodes:
             for key in filter(None, (episode.test_id, *episode.absent)):
@@ -185,7 +179,7 @@ class Remarks:
 
     def _note_sighting(self, step: Step, episode: Episode) -> None:
         for url in step.note.facts.run_urls:
-            self._of_run[run_of(url)].add(episode)
+            self._of_run[run_of(url)][episode] = None
         for number in step.note.facts.hit_threads:
             hit = self._index.find(step.thread, Link("hit", number))
             if isinstance(hit, Thread) and not hit.aims:
@@ -240,13 +234,13 @@ class Remarks:
         timeline = self._timelines[key]
         if going_on := timeline.at(step.time):
             return going_on
-        episode, (begun, _) = self._remarked.get(key), timeline.around(step.time)
-        if episode and not (begun and begun[0].steps[0].time > episode.steps[0].time):
+        since, episode = self._remarked.get(key, (step.time, None))
+        if episode and timeline.around(since) == timeline.around(step.time):
             return episode
         if not may_start:
             return None
         episode = Episode(key) if isinstance(key, str) else Episode(None, absent={key: None})
-        self._remarked[key] = episode
+        self._remarked[key] = step.time, episode
         self._started.append(episode)
         return episode
 
@@ -255,8 +249,8 @@ class Remarks:
         thread = step.thread
         for note in thread.failure_notices(step.position):
             for url in note.facts.run_urls:
-                reported = self._of_run.get(run_of(url), ())
-                yield from ((episode, "re-runs a reported run") for episode in reported)
+                if len(reported := self._of_run.get(run_of(url), {})) <= _MOST_TESTS_OF_A_REMARK:
+                    yield from ((episode, "re-runs a reported run") for episode in reported)
             failed = (mention for mention in note.facts.tests if mention.failed)
             for subject in self._names.subjects(thread, failed).values():
                 if episode := self._episode_of_test(subject, step, may_start=False):

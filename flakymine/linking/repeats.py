@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from flakymine.labelling import Reason
-from flakymine.linking.threads import Citation, Thread, later_than
+from flakymine.linking.index import Citation
+from flakymine.linking.threads import Thread, later_than
 
 _RESUBMITTED = timedelta(days=30)
 

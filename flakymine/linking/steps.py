@@ -17,9 +17,10 @@ from flakymine.linking.closings import (
     is_reopened_for_revert,
     told_revert,
 )
+from flakymine.linking.index import ThreadIndex
 from flakymine.linking.skips import tests_for
 from flakymine.linking.subjects import Names, related
-from flakymine.linking.threads import Place, Thread, ThreadIndex, is_resolution
+from flakymine.linking.threads import Place, Thread, is_resolution
 
 Act = Literal[
     "report",

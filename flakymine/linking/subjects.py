@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from flakymine.core.config import Config
 from flakymine.linking.threads import Place, Subject, Thread
@@ -13,6 +14,7 @@ from flakymine.testnames.identity import Identity, contains, resolve_tests
 
 # A change that edits more tests than this, and names none, mends what they share.
 _MOST_EDITED_TESTS = 2
+_MOST_COMPARED = 200
 
 
 class Names:
@@ -98,29 +100,17 @@ def related(candidates: dict[str, Subject], others: dict[str, Subject]) -> dict[
     found = {key: candidates[key] for key in others if key in candidates}
     loose = [other for key, other in others.items() if key not in candidates]
     for other in loose:
-        found |= {key: one for key, one in candidates.items() if are_related(one, other)}
+        compared = islice(candidates.items(), _MOST_COMPARED)
+        found |= {key: one for key, one in compared if are_related(one, other)}
     return found
 
 
 def share_subjects(threads: Sequence[Thread], ties: Sequence[Tie], names: Names) -> None:
     """Let tied threads agree on their tests, so that equal test ids are all that joins them."""
-    reports_of: dict[Thread, list[Thread]] = defaultdict(list)
-    mentioned: dict[Thread, dict[Thread, None]] = defaultdict(dict)
-    cited: dict[Thread, list[Thread]] = defaultdict(list)
     for kind, source, target, _ in ties:
-        if isinstance(target, Place):
-            continue
-        if kind in ("duplicates", "replaces"):
+        if kind in ("duplicates", "replaces") and isinstance(target, Thread):
             _agree(source, target)
-        elif kind == "resolves":
-            reports_of[source].append(target)
-        elif kind in ("cites", "mentions") and source.is_change and target.is_report:
-            mentioned[source][target] = None
-            if kind == "cites" and not (target.closed_at and target.closed_at < source.times[0]):
-                cited[source].append(target)
-    for change, candidates in mentioned.items():
-        if change not in reports_of:
-            reports_of[change] = _reports_meant(change, list(candidates), cited[change])
+    reports_of = _reports_of_changes(ties)
     for change in threads:
         if change.aims and change.edited_tests and not change.skips:
             _name_by_diff(change, reports_of.get(change, []), names)
@@ -131,6 +121,25 @@ def share_subjects(threads: Sequence[Thread], ties: Sequence[Tie], names: Names)
     for kind, source, target, _ in ties:
         if kind in ("repeats", "reverts") and isinstance(target, Thread) and not source.skips:
             source.subjects = dict(target.subjects)
+
+
+def _reports_of_changes(ties: Sequence[Tie]) -> dict[Thread, list[Thread]]:
+    reports_of: dict[Thread, list[Thread]] = defaultdict(list)
+    mentioned: dict[Thread, dict[Thread, None]] = defaultdict(dict)
+    cited: dict[Thread, list[Thread]] = defaultdict(list)
+    for kind, source, target, _ in ties:
+        if isinstance(target, Place):
+            continue
+        if kind == "resolves":
+            reports_of[source].append(target)
+        elif kind in ("cites", "mentions") and source.is_change and target.is_report:
+            mentioned[source][target] = None
+            if kind == "cites" and not (target.closed_at and target.closed_at < source.times[0]):
+                cited[source].append(target)
+    for change, candidates in mentioned.items():
+        if change not in reports_of:
+            reports_of[change] = _reports_meant(change, list(candidates), cited[change])
+    return reports_of
 
 
 def _reports_meant(
@@ -145,7 +154,7 @@ def _reports_meant(
 
 
 def _name_by_diff(change: Thread, reports: list[Thread], names: Names) -> None:
-    """A change that names no test, or only a class or a part of a name, takes those that it edits."""
+    """A change that names no test, or only a class or part of a name, takes those it edits."""
     edited = names.subjects(change, change.edited_tests)
     if any(map(change.correction, change.descriptions)):
         return

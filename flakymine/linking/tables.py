@@ -27,6 +27,8 @@ _IF_RETRACTED = 0.3
 _UNRESOLVED: tuple[Status, ...] = ("disabled", "open")
 _TIE_WORDS = {"follows": "has the test of", "duplicated_by": "is duplicated by"}
 
+_Ties = dict[Thread, dict[Thread | Place, list[Tie]]]
+
 
 def chain_recurrences(episodes: Sequence[Episode]) -> None:
     """Point each episode of a named test, or of a bug, to the last that had ended when it began."""
@@ -57,9 +59,9 @@ def make_incidents(
     ties: Iterable[Tie],
 ) -> tuple[list[Event], list[Incident]]:
     """All events, and the incidents in the order in which they were last heard of."""
-    ties_from: dict[Thread, list[Tie]] = defaultdict(list)
+    ties_from: _Ties = defaultdict(lambda: defaultdict(list))
     for tie in ties:
-        ties_from[tie.source].append(tie)
+        ties_from[tie.source][tie.target].append(tie)
     events = [_event(step, step.finding, None, None) for step in loose if step.finding]
     incidents = []
     for episode in sorted(episodes, key=lambda episode: episode.last_news.order):
@@ -119,7 +121,7 @@ def _incident(
     episode: Episode,
     subject: Subject | None,
     events: Collection[Event],
-    ties_from: Mapping[Thread, list[Tie]],
+    ties_from: _Ties,
 ) -> Incident:
     threads = list(dict.fromkeys(step.thread for step in episode.steps if step.tied_by == "thread"))
     first = episode.steps[0]
@@ -131,8 +133,8 @@ def _incident(
     status = next((one.status for one in corrections if one.status), episode.status)
     if verdict.flaky is False:
         status = "not_flaky"
-    own = min(threads, key=lambda thread: thread.is_original, default=None)
-    lead = (own.descriptions or own.notes)[0].message if own else first.note.message
+    own = sorted(threads, key=lambda thread: thread.is_original)
+    title = (own[0].descriptions or own[0].notes)[0].message.title if own else None
     confidence, basis = (1.0, "a correction confirms it") if verdict.flaky else weigh(episode)
     end_reason = episode.end_reason
     if status != episode.status:
@@ -160,25 +162,28 @@ def _incident(
         recurrence_of=incident_id(episode.previous) if episode.previous else None,
         mitigated_at=_date(episode.mitigated_by),
         duplicates=_named((thread.place for thread in threads if thread.is_duplicate), repo),
-        title=lead.title if threads else next((place.name for place in episode.absent), None),
-        url=(not threads and _bug_url(episode)) or lead.url or _thread_url(threads),
+        title=title or next((place.name for place in episode.absent), None),
+        url=next((one.url for one in own if one.url), _bug_url(episode) or first.note.message.url),
         project=subject.project if subject else first.thread.project,
         confidence=confidence,
         basis=basis,
         end_reason=end_reason,
-        links=_links(episode, (tie for one in threads for tie in ties_from[one]), threads, repo),
+        links=_links(episode, threads, ties_from, repo),
     )
 
 
 def _links(
-    episode: Episode, ties: Iterable[Tie], threads: Iterable[Thread], repo: str | None
+    episode: Episode, threads: Sequence[Thread], ties_from: _Ties, repo: str | None
 ) -> tuple[str, ...]:
     """The first tie between each two of the incident's threads, in words."""
-    members = {*threads, *episode.absent}
+    members = dict.fromkeys([*threads, *episode.absent])
     found = [
-        (tie.source.place, _TIE_WORDS.get(tie.kind, tie.kind), place_of(tie.target))
-        for tie in ties
-        if tie.target in members and tie.test_id in (None, episode.test_id)
+        (source.place, _TIE_WORDS.get(tie.kind, tie.kind), place_of(target))
+        for source in threads
+        for target in (members if len(members) < len(ties_from[source]) else ties_from[source])
+        if target in members
+        for tie in ties_from[source].get(target, ())
+        if tie.test_id in (None, episode.test_id)
     ]
     fixes = (step for step in episode.steps if step.act == "fix")
     found += ((one.fix, "is named as the fix of", one.thread.place) for one in fixes if one.fix)
@@ -194,12 +199,6 @@ def _bug_url(episode: Episode) -> str | None:
     bugs = {place.name for place in episode.absent}
     links = (link for step in episode.steps for link in step.note.facts.links)
     return next((link.url for link in links if link.url and link.thread in bugs), None)
-
-
-def _thread_url(threads: Sequence[Thread]) -> str | None:
-    """A commit of a clone without a remote has no URL, but a comment on its pull request has."""
-    urls = (note.message.url for thread in threads for note in thread.notes)
-    return next((url.partition("#")[0] for url in urls if url), None)
 
 
 def _date(step: Step | None) -> datetime | None:
@@ -225,11 +224,7 @@ def _corrections(episode: Episode, threads: Sequence[Thread]) -> Iterator[Correc
         yield from filter(
             None, (step.thread.correction(step.note) for step in reversed(episode.steps))
         )
-        for thread in threads:
-            unlabelled = (
-                note for note, found in zip(thread.notes, thread.found, strict=True) if not found
-            )
-            yield from filter(None, map(thread.correction, unlabelled))
+        yield from (one for thread in threads for one in thread.other_corrections)
 
 
 def _distinct_reports(events: Iterable[Event]) -> int:

@@ -1,23 +1,22 @@
-"""Threads as linking sees them, and the index that turns a link into one."""
+"""A thread as linking sees it: with its tests, its times and what other threads reveal of it."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from string import hexdigits
 from typing import NamedTuple
 
-from flakymine.core.config import Config
-from flakymine.core.records import Label, Message, is_jira_key, thread_key
+from flakymine.core.config import Config, Correction
+from flakymine.core.records import Label, Message, is_jira_key
 from flakymine.extract import Link, Skip
 from flakymine.extract.outcomes import Row
 from flakymine.labelling import LANDED, Aim, Finding, LabelledThread, Note, Reason
 from flakymine.testnames import Mention, TestName, parse_name
 from flakymine.testnames.identity import Identity
 
-_SHORT_HASH = 7
+SHORT_HASH = 7
 # How far behind a failure the re-run that answers it may come.
 _ANSWERED = timedelta(days=3)
 _MOST_REPLIES = 5
@@ -40,7 +39,7 @@ class Place(NamedTuple):
             return self.name
         if self.is_numbered:
             return f"{self.repo}{'#' if self.name.isdigit() else ''}{self.name}"
-        is_hash = len(self.name) >= _SHORT_HASH and not self.name.strip(hexdigits)
+        is_hash = len(self.name) >= SHORT_HASH and not self.name.strip(hexdigits)
         return f"{self.repo}@{self.name}" if is_hash else self.name
 
     @property
@@ -136,7 +135,9 @@ class Thread(LabelledThread):
         """Neither its words nor its diff show a test, so it turns off a part of the product."""
         is_read = any(note.message.changed_files for note in self.landings)
         speaks = self.title.about_tests or self.heading.speaks_of_tests or self.heading.tests
-        return is_read and not (speaks or self.title.may_be_about_ci or self.skips or self.edited_tests)
+        return is_read and not (
+            speaks or self.title.may_be_about_ci or self.skips or self.edited_tests
+        )
 
     @cached_property
     def edited_tests(self) -> list[Mention]:
@@ -270,6 +271,18 @@ class Thread(LabelledThread):
         links = (link for note in self.descriptions for link in note.facts.links)
         return {link.thread for link in links if link.sense == "closes"}
 
+    @cached_property
+    def url(self) -> str | None:
+        """A commit of a clone without a remote has none, but a comment on its pull request has."""
+        urls = (note.message.url for note in (*self.descriptions, *self.notes))
+        return next((url.partition("#")[0] for url in urls if url), None)
+
+    @cached_property
+    def other_corrections(self) -> list[Correction]:
+        """The user's corrections of its messages that have no label."""
+        unlabelled = (note for note, found in zip(self.notes, self.found, strict=True) if not found)
+        return list(filter(None, map(self.correction, unlabelled)))
+
     def label(self) -> None:
         """Label the messages by the aims that are known by now."""
         self.found = self.findings()
@@ -308,15 +321,6 @@ def _project_of(message: Message) -> str | None:
     return message.project and message.project.upper()
 
 
-class Citation(NamedTuple):
-    """A link with the message that holds it and the thread that it leads to."""
-
-    source: Thread
-    note: Note
-    link: Link
-    target: Thread | Place
-
-
 def place_of(target: Thread | Place) -> Place:
     return target if isinstance(target, Place) else target.place
 
@@ -332,79 +336,3 @@ def is_dated(time: datetime) -> bool:
 def later_than(time: datetime, other: datetime, margin: timedelta) -> bool:
     """Whether both times are known, and the first is more than `margin` after the other."""
     return is_dated(time) and is_dated(other) and time - other > margin
-
-
-class ThreadIndex:
-    """All threads in a fixed order, by thread and by landed commit."""
-
-    def __init__(self, notes_by_thread: Sequence[Sequence[Note]], config: Config) -> None:
-        self.threads = sorted(
-            (Thread(notes, config) for notes in _rejoined(notes_by_thread)),
-            key=lambda thread: thread.order,
-        )
-        self._by_key = {thread.key: thread for thread in self.threads}
-        self._by_hash: dict[str, list[tuple[str, Thread]]] = defaultdict(list)
-        for thread in self.threads:
-            for note in thread.notes:
-                if note.message.commit and note.message.action in ("merged", "committed"):
-                    self._by_hash[note.message.commit[:_SHORT_HASH]].append(
-                        (note.message.commit, thread)
-                    )
-
-    def last_times(self) -> dict[str, datetime]:
-        """When each project was last heard of."""
-        ends = sorted((thread.times[-1], thread.scope) for thread in self.threads)
-        return {scope: _EARLIEST for _, scope in ends} | {
-            scope: time for time, scope in ends if is_dated(time)
-        }
-
-    def citations(self) -> list[Citation]:
-        return [
-            Citation(thread, note, link, target)
-            for thread in self.threads
-            for note in thread.notes
-            for link in note.facts.links
-            if (target := self.find(thread, link)) is not thread
-        ]
-
-    def find(self, source: Thread, link: Link) -> Thread | Place:
-        """The thread that a link leads to, or its place if it is not in the input."""
-        repo = link.repo or source.repo
-        if link.thread is not None:
-            place = Place(None if is_jira_key(link.thread) else repo, link.thread)
-            return self._by_key.get(thread_key(repo, link.thread), place)
-        commit = link.commit or ""
-        landed = self._by_hash.get(commit[:_SHORT_HASH], ())
-        return next(
-            (thread for full, thread in landed if full.startswith(commit)), Place(repo, commit)
-        )
-
-
-def _rejoined(threads: Sequence[Sequence[Note]]) -> list[list[Note]]:
-    """The threads, with each lone commit put into the pull request whose merge made it."""
-    ordered = sorted((list(notes) for notes in threads if notes), key=lambda notes: notes[0].id)
-    joined = [notes for notes in ordered if notes[0].message.thread is not None]
-    merges = {
-        mark: notes
-        for notes in joined
-        for note in notes
-        if note.message.action == "merged"
-        for mark in _marks(note)[:1]
-    }
-    for notes in ordered:
-        if notes[0].message.thread is None:
-            homes = (merges[mark] for mark in _marks(notes[0]) if mark in merges)
-            if notes[0].message.action != "reran" and (home := next(homes, None)):
-                home.extend(notes)
-            else:
-                joined.append(notes)
-    return joined
-
-
-def _marks(note: Note) -> list[object]:
-    """What tells a landing: its hash, and for a merge mail that gives none, its title and day."""
-    message = note.message
-    marks: list[object] = [message.commit] if message.commit else []
-    if message.created_at and message.title:
-        marks.append((message.repo, note.facts.title.core, message.created_at.date()))
-    return marks

@@ -9,13 +9,14 @@ from typing import Literal, NamedTuple
 from flakymine.core.records import is_jira_key
 from flakymine.extract import CueName, Link
 from flakymine.labelling import Aim, Note, Reason
+from flakymine.linking.index import Citation, ThreadIndex
 from flakymine.linking.repeats import (
     credit_earlier_fixes,
     find_repeats,
     find_resubmissions,
     find_successors,
 )
-from flakymine.linking.threads import Citation, Place, Thread, ThreadIndex, is_dated
+from flakymine.linking.threads import Place, Thread, is_dated
 
 TieKind = Literal[
     "resolves",

@@ -57,3 +57,8 @@ def test_a_remark_on_a_class_joins_the_only_incident_in_it():
 def test_an_unrelated_failure_under_a_patch_is_no_sighting_of_its_test():
     report = issue(10, "test_wick is flaky", 0).says(1, "The test failures are unrelated.")
     assert [incident.reports for incident in linked(report).incidents] == [1]
+
+
+def test_a_bug_that_one_comment_blames_twice_is_one_incident():
+    change = pull(20, "Add paging", 0).says(1, f"recheck bug 1234567\n\nrecheck {BUG}")
+    assert [incident.retriggers for incident in linked(change).incidents] == [1]
