@@ -87,6 +87,12 @@ def _find_stream_format(head: bytes, source: str) -> tuple[str, int] | None:
     """The format and where it starts: at the top, or under a title or a broken first line."""
     for start in _line_starts(head):
         if not head[start : start + 1].isspace() and (known := recognise(head[start:])):
+            if (
+                start
+                and known == "json_records"
+                and reader("results").read_text(to_text(head), source)
+            ):
+                return None  # A build may log a line of JSON.
             # A mail or a page may quote another format.
             above = _parse_document(head[:start], source) if start else ()
             return None if any(isinstance(item, Message) for item in above) else (known, start)

@@ -5,7 +5,7 @@ import quopri
 import pytest
 
 import flakymine as fm
-from flakymine.readers import github, limits
+from flakymine.readers import Part, github, limits, read_part
 from flakymine.readers import mail as mail_reader
 from tests.readers.files import issue, json_lines, mail, mbox, numbers, read_bytes
 
@@ -167,3 +167,12 @@ def test_a_page_of_tags_that_are_never_closed_is_refused(tmp_path):
     page = b'<html><span class="js-issue-title">Gears</span>' + b"<div>" * 5000
     _, [problem] = read_bytes(tmp_path, page)
     assert "nested too deeply" in problem.reason
+
+
+def test_a_log_with_a_line_of_json_near_its_top_is_a_log(tmp_path):
+    log = (
+        '[INFO] Scanning\n{"level": "info"}\n--- FAIL: TestGlaze (0.52s)\nFAIL\nFAIL\tkiln\t0.6s\n'
+    )
+    size = (tmp_path / "build.log").write_text(log)
+    [report] = read_part(Part(str(tmp_path / "build.log"), 0, size))
+    assert "TestGlaze" in report.failures[0].test

@@ -48,8 +48,9 @@ _TELLING_HEADER = re.compile(
     rb"^(from|to|subject|date|message-id|received|return-path|delivered-to|list-id|mime-version):",
     re.MULTILINE | re.IGNORECASE,
 )
+_OWN_HEADERS = {b"from", b"subject", b"message-id"}
 _NAME_AND_VALUE = re.compile(rb"^([\w-]+):[ \t]*(.*)", re.MULTILINE)
-_LEAD_IN = re.compile(rb"(?i)(?::|(?:forwarded|original) message.{0,80})\s*\Z")
+_LEAD_IN = re.compile(rb"(?i)(?::|(?:(?:forwarded|original) message|a copy of the).{0,80})\s*\Z")
 _TOO_LARGE = f"the mail is larger than the limit of {MAX_MESSAGE_BYTES // MIB} MiB"
 _CUT = "the file ends in the middle of this mail, as a cut download does"
 
@@ -200,13 +201,14 @@ def _joined_mails(data: bytes) -> list[bytes]:
     A mail may also forward or attach another. So the next one must stand outside all MIME parts,
     with no line that introduces it, and have whole headers like those of the first.
     """
-    dates = data.count(b"\nDate:") + data.startswith(b"Date:")
-    if dates < 2 or (first := _HEADER_BLOCK.match(data)) is None:
+    subjects = data.count(b"\nSubject:") + data.startswith(b"Subject:")
+    if subjects < 2 or (first := _HEADER_BLOCK.match(data)) is None:
         return [data]
     starts, own, end = [0], _header_values(first[0]), end_of_parts(data, 0, first.end())
     while block := _HEADER_BLOCK.search(data, end):
         end, other = block.end(), _header_values(block[0])
-        is_whole = other.keys() >= {b"from", b"date", b"subject", *own.keys() & {b"message-id"}}
+        # The headers above a quotation have no id.
+        is_whole = other.keys() >= _OWN_HEADERS or (other.keys() == own.keys() and b"from" in own)
         is_alike = next(iter(own), None) == next(iter(other), None) or any(
             own.get(name, b"") == other.get(name) for name in (b"to", b"list-id")
         )

@@ -195,6 +195,7 @@ def test_mails_joined_without_envelopes_are_parted(joint, line_end):
         (b"See this:\n\n" + JOINED[1], {}),
         (b"Hm.\n---------- Forwarded message ----------\n" + JOINED[1], {}),
         (b"Hm.\n\n" + mail(Message_ID=None), {}),
+        (b"--- Below this line is a copy of the message.\n\n" + JOINED[1], {}),
         (JOINED[1], {"Content_Type": "message/rfc822"}),
         (
             b"--b\nContent-Type: message/rfc822\n\n" + JOINED[1] + b"--b--\n",
