@@ -14,6 +14,7 @@ FOLDER = Path(__file__).parents[1] / "notebooks"
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.ipynb")), ids=lambda path: path.stem)
 def test_a_notebook_is_stored_clean_and_runs_offline(path, tmp_path):
+    shutil.copytree(FOLDER / "data", tmp_path / "data")
     notebook = nbformat.read(path, as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells)
     notebook.cells.insert(0, nbformat.v4.new_code_cell("import flakymine; flakymine.fetch = None"))

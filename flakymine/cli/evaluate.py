@@ -85,11 +85,12 @@ def print_validation(result: Validation) -> None:
 
 
 def _write_sample(args: argparse.Namespace) -> int:
-    from flakymine.learning.evaluation.sampling import write_sample
+    from flakymine.learning.evaluation.sampling import Unit, write_sample
 
     if args.method or args.by or args.output or args.part != "all":
         raise FlakymineError("--method, --by, --part and --output go with --truth")
-    unit, narrowed = args.unit or "message", filters(args)
+    unit: Unit = args.unit or "message"
+    narrowed = filters(args)
     sample = write_sample(
         open_study(args),
         args.sample,

@@ -18,8 +18,9 @@ CONFIG = {
     "bots": ["gardener"],
     "corrections": [{"message": "example-foundation/tidepool#128/opened", "cause": "I/O"}],
 }
-JUNIT = """<testsuite timestamp="2023-05-0{}T10:00:00"><testcase classname="test_io" name="test_gzip">
-{}</testcase><testcase classname="test_io" name="test_tar"/></testsuite>"""
+JUNIT = """<testsuite timestamp="2023-05-0{}T10:00:00">
+<testcase classname="test_io" name="test_gzip">{}</testcase>
+<testcase classname="test_io" name="test_tar"/></testsuite>"""
 WRITERS = {"bundle", "export", "report", "chart"}
 QUESTIONS = [name for name in dir(fm.Study) if not name.startswith("_") and name not in WRITERS]
 

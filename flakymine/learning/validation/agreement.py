@@ -116,7 +116,8 @@ def _paired(a: LabelledSource, b: LabelledSource) -> list[_Pair]:
 
 
 def _read(source: LabelledSource) -> list[_Row]:
-    rows, places = [], {}
+    rows = []
+    places: dict[object, str] = {}
     for place, fields in read_fields(source):
         row = parse_row(fields, place)
         if not (keys := _keys(row)):

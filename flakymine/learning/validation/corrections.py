@@ -72,12 +72,14 @@ class Corrector:
 
     def _verdict(self, rating: Rating) -> Verdict:
         """What the rater only confirmed is not pinned, so that a later fix still ends it."""
+        incident, standing = rating.incident, self.verdict_on(rating)
+        we_said_no = incident.status == "not_flaky" and standing.flaky is not False
         if rating.answers["flaky"] == "no":
-            return Verdict(flaky=False)
-        incident, verdict = rating.incident, replace(self.verdict_on(rating), flaky=True)
+            return Verdict(status="not_flaky") if we_said_no else Verdict(flaky=False)
+        verdict = replace(standing, flaky=True)
         # A status as of `until` says nothing of the present.
         status = rating.row.status if self._scope.period.last == LATEST else None
-        if incident.status == "not_flaky" and self.verdict_on(rating).flaky is not False:
+        if we_said_no:
             status = status or "closed"
         if status not in (None, incident.status):
             verdict = replace(verdict, status=status)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 import pandas as pd
 
-from flakymine.analysis.scope import Filters, grouped
+from flakymine.analysis.scope import grouped
 from flakymine.core.arguments import checked_path
 from flakymine.core.config import Config
 from flakymine.core.errors import FlakymineError
@@ -71,7 +71,7 @@ class Validation:
         filters = read_filters(rows[0].filters)
         self._population = study._scope(filters).opened_in_period()
         # A rating that was applied may have taken its incident below any confidence.
-        scope = study._scope(Filters(**{**filters, "min_confidence": None}))  # type: ignore[typeddict-item]
+        scope = study._scope({**filters, "min_confidence": None})
         self._ratings, self._left_out = match_ratings(rows, scope, study._scope({}))
         if not self._ratings:
             raise FlakymineError(f"no row can be scored ({self._reasons()}): fill in `flaky`")

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 from urllib.parse import parse_qs, urlencode
 
 import pandas as pd
@@ -124,7 +124,7 @@ def read_filters(written: str | None) -> Filters:
             filters["min_confidence"] = float(filters["min_confidence"])
     except ValueError:
         raise FlakymineError(f"min_confidence must be a number in {written!r}") from None
-    return Filters(**filters)
+    return cast("Filters", filters)
 
 
 def _written(filters: Filters) -> str:

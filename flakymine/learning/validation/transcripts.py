@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -43,6 +44,9 @@ def _entry(row: Any, evidence: str) -> str:
     day = f"{row.created_at:%Y-%m-%d}" if row.created_at else "undated"
     where = row.thread_kind if row.thread_kind == "mail" else f"{row.thread_kind} {row.thread}"
     head = f"[{day}, {where if row.thread else 'commit'}] {row.author or 'someone'} {row.action}"
+    details = json.loads(row.details)
+    if said := [*details.get("tracker_labels", ()), *filter(None, [details.get("close_reason")])]:
+        head += f" ({', '.join(said)[:200]})"
     is_opening = row.action in ("opened", "committed")
     if row.title and (is_opening or row.position == 0):
         head += f": {row.title[:300]}"

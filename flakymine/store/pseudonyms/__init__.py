@@ -23,7 +23,7 @@ _KEPT = (
     "date_precision labels label rule status state cause remedy outcome conclusion relation run "
     "id_sequence act digest roster fingerprint bits sha256 add remove method "
     "time month created_at edited_at open_at occurred_at opened_at ended_at mitigated_at last_at "
-    "first_seen last_seen last_opened_at basis end_reason tied_by"
+    "first_seen last_seen last_opened_at tied_by"
 )
 _NAMES = "author assignees"
 _IDS = "id message_id incident_id recurrence_of thread_key"

@@ -33,7 +33,7 @@ _AT_HOST = re.compile(
 _SPELLED_AT = re.compile(
     r" (?:at|AT) [\w-]{1,63}(?:(?:\.| dot | DOT )[\w-]{1,63}){1,4}(?=>|\)| \(| wrote)"
 )
-_LOCAL_PART = re.compile(r"(?:(?!%3[Cc])[\w.+=$%'-]){1,128}(?<![+$%'-])\Z")
+_LOCAL_PART = re.compile(r"(?<!%)(?<!%3)(?:(?!%3[Cc])[\w.+=$%'-]){1,128}(?<![+$%'-])\Z")
 _OPENS_ADDRESS = re.compile(r"[\"”']?\s{0,2}(?:<|&lt;|\[mailto:|\()(?:mailto:)?\Z")
 _NAME_AFTER = re.compile(r" \(([^\W\d][^()\n]{1,60})\)")
 _CLAUSE = re.compile(r"(?:[^\W\d_]|[ ,.'’-]){1,80}\Z")

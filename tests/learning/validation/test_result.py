@@ -32,11 +32,11 @@ def test_a_rater_who_agrees_leaves_every_figure_as_it_was(study, agreed):
     assert set(result.scores.precision) == {1}
     assert result.errors.empty
     assert list(result.counts.corrected) == pytest.approx(list(result.counts.found))
-    assert total(result).found == study.compare().incidents.sum()
+    assert total(result).found == sum(study.incidents.status != "not_flaky")
 
 
 def test_differences_lower_the_precision_and_the_count(study, disputed):
-    result, found = fm.validate(disputed, study), study.compare().incidents.sum()
+    result, found = fm.validate(disputed, study), sum(study.incidents.status != "not_flaky")
     flaky = result.scores.iloc[0]
     assert (flaky.rated, flaky.correct) == (found, found - 2)
     assert flaky.precision_low < flaky.precision == pytest.approx((found - 2) / found)
@@ -122,7 +122,7 @@ def test_applied_ratings_change_their_own_incidents_alone_and_not_the_scores(
     columns = ["test", "status", "cause"]
     ours = corrected.incidents.fillna({"test": "none"})
     assert sorted(ours[columns].values.tolist()) == sorted(rated[columns].values.tolist())
-    assert set(ours.confidence) == {0, 1}
+    assert set(ours.query("status != 'not_flaky'").confidence) == {1}
     again = fm.validate(disputed, corrected)
     pd.testing.assert_frame_equal(again.scores[:3], result.scores[:3])
     assert again.config == result.config
