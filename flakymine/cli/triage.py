@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from flakymine.cli.filters import add_filter_arguments, filters
 from flakymine.cli.output import add_format_argument, format_table, plain
 from flakymine.core.errors import FlakymineError
-from flakymine.core.files import is_sqlite_file
 
 if TYPE_CHECKING:
     from flakymine.analysis.ci.triage import Triaged
@@ -37,10 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import msgspec
 
-    from flakymine.pipeline.entry import load
+    from flakymine.mining import load
+    from flakymine.store.opening import is_study_file
 
     narrowed = filters(args)
-    stores = [path for path in args.paths if is_sqlite_file(Path(path).expanduser())]
+    stores = [path for path in args.paths if is_study_file(Path(path).expanduser())]
     paths = [path for path in args.paths if path not in stores]
     stores += filter(None, [args.store])
     if len(stores) != 1:

@@ -55,6 +55,8 @@ class Report:
     skipped: int = 0
     is_log: bool = False
     """A log names few of the tests that passed, or none, so it gives no rate."""
+    is_presumed: bool = False
+    """It stands for a green run that kept no report."""
     fingerprint: str = ""
     """The same for two copies of one file."""
 
@@ -161,5 +163,5 @@ class LinkedResults:
     results: list[Result]
     runs: list[RunTotals]
     executions: list[Executions]
-    times: list[datetime | None]
-    """Of each job run. Those without a date come last."""
+    job_runs: list[tuple[datetime | None, bool]]
+    """The time of each, and whether what ran is only presumed. Those without a date come last."""

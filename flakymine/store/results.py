@@ -37,7 +37,7 @@ CREATE TABLE runs (
     failed INTEGER NOT NULL, flaky INTEGER NOT NULL, skipped INTEGER NOT NULL,
     build_errors INTEGER NOT NULL, url TEXT, source TEXT NOT NULL, project TEXT
 );
-CREATE TABLE _job_runs (number INTEGER PRIMARY KEY, time TEXT);
+CREATE TABLE _job_runs (number INTEGER PRIMARY KEY, time TEXT, is_presumed INTEGER NOT NULL);
 CREATE TABLE _executions (test_id TEXT NOT NULL, test TEXT NOT NULL, project TEXT, bits BLOB);
 CREATE TABLE _ci_records (
     part INTEGER NOT NULL,
@@ -126,8 +126,14 @@ def write_results(db: sqlite3.Connection, linked: LinkedResults) -> None:
             marks = ", ".join("?" * len(names))
             cells = ([_cell(getattr(row, name)) for name in names] for row in rows)
             db.executemany(f"INSERT INTO {table} VALUES ({marks})", cells)
-    db.executemany("INSERT INTO _job_runs VALUES (?, ?)", enumerate(map(time_text, linked.times)))
-    size = len(linked.times) // 8 + 1
+    db.executemany(
+        "INSERT INTO _job_runs VALUES (?, ?, ?)",
+        (
+            (n, time_text(time), is_presumed)
+            for n, (time, is_presumed) in enumerate(linked.job_runs)
+        ),
+    )
+    size = len(linked.job_runs) // 8 + 1
     db.executemany(
         "INSERT INTO _executions VALUES (?, ?, ?, ?)",
         (
@@ -161,6 +167,12 @@ def job_run_times(db: sqlite3.Connection) -> list[datetime]:
     """In order. The job runs that have no date are numbered after these."""
     rows = db.execute("SELECT time FROM _job_runs WHERE time IS NOT NULL ORDER BY number")
     return [datetime.fromisoformat(time) for (time,) in rows]
+
+
+def presumed_job_runs(db: sqlite3.Connection) -> int:
+    """As the bits of a number."""
+    rows = db.execute("SELECT is_presumed FROM _job_runs ORDER BY number DESC")
+    return int("0" + "".join(str(flag) for (flag,) in rows), 2)
 
 
 def last_runs(db: sqlite3.Connection) -> dict[str | None, datetime | None]:

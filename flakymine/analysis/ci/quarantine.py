@@ -23,9 +23,14 @@ _JAVA_CLASS = re.compile(r"[A-Z]\w*", re.ASCII)
 _JAVA_METHOD = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _GO_TEST = re.compile(r"(?:Test|Example|Fuzz)(?![a-z])\w*")
 _SCRIPT = re.compile(r"[\w./@-]+?\.[cm]?[jt]sx?\b")
+_BEFORE_GROUPS = re.compile(rf"^(?:\[.*?\] › )?(?:{_SCRIPT.pattern}(?:::|[:\d]* › ))?")
 _PATTERN_SIGNS = re.compile(r"[\\^$.*+?()[\]{}|]")
-# -Dtest replaces the classes that Surefire runs by default, so they are given again.
-_SUREFIRE_DEFAULTS = ("**/Test*", "**/*Test", "**/*Tests", "**/*TestCase")
+# -Dtest replaces the classes that Surefire runs by default, so they are given again. Beside a
+# method's name, their nested classes must be given too.
+_SUREFIRE_DEFAULTS = [
+    "**/Test*",
+    *(f"**/*{ending}{nested}" for ending in ("Test", "Tests", "TestCase") for nested in ("", "$*")),
+]
 
 
 class Quarantine(NamedTuple):
@@ -67,6 +72,8 @@ def _described(test: FlakyTest) -> _Test:
     spellings = (*test.spellings, test.file or "")
     if extension := _EXTENSION.search(" ".join(spellings)):
         language = _LANGUAGES.get(extension[1], extension[1])
+    elif any(" › " in spelling for spelling in spellings):
+        language = "js"
     elif any(part.startswith("test_") for part in scope):
         language = "python"
     else:
@@ -127,13 +134,13 @@ def _jest_item(test: _Test) -> str | None:
     files = [found[0] for found in map(_SCRIPT.match, test.spellings) if found]
     if test.name.is_container:
         return f"/{_escaped(max(files, key=len).lstrip('./'))}$" if files else None
-    if not (files or (test.language is None and " " in "".join(test.name.path))):
+    if not (files or (test.language in ("js", None) and " " in "".join(test.name.path))):
         return None
-    file = parse_name(max(files, key=len)) if files else None
-    scope = test.name.scope
-    groups = scope[scope.index(file.name) + 1 :] if file and file.name in scope else scope
-    # Talk often leaves out the outer groups.
-    return "(?:.* )?" + _escaped(" ".join((*groups, test.name.name)))
+    if paths := [spelling for spelling in test.spellings if " › " in spelling]:
+        steps = _BEFORE_GROUPS.sub("", max(paths, key=len)).split(" › ")
+        return _escaped(" ".join([*steps[:-1], test.name.name]))
+    # The groups around it are not known.
+    return f"(?:.* )?{_escaped(test.name.name)}"
 
 
 def _jest(items: list[str]) -> str:

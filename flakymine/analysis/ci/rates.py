@@ -18,7 +18,7 @@ from flakymine.core.incidents import Incident
 from flakymine.core.periods import ALL_TIME, EARLIEST, LATEST
 from flakymine.core.records import Status
 from flakymine.core.results import Executions, Result
-from flakymine.store.results import job_run_times, read_executions, results_of
+from flakymine.store.results import job_run_times, presumed_job_runs, read_executions, results_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,6 +36,7 @@ class FailureRate:
     rate: float | None
     low: float | None
     high: float | None
+    presumed: int
     only_in_logs: int
     undated: int
     fixed_at: datetime | None
@@ -79,6 +80,7 @@ class _Runs:
 
     def __init__(self, scope: Scope, db: sqlite3.Connection) -> None:
         self._scope, self._times = scope, job_run_times(db)
+        self.presumed = presumed_job_runs(db)
         self.executions = {e.test_id: e for e in read_executions(db) if scope.has(e.project)}
         self.results = [
             result
@@ -180,6 +182,7 @@ def _rates(
             rate=whole.rate,
             low=whole.low,
             high=whole.high,
+            presumed=(ran & runs.presumed & ~failed).bit_count(),
             only_in_logs=(failed & ~ran).bit_count(),
             undated=runs.undated(test),
             fixed_at=mark if index else None,

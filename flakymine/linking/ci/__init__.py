@@ -23,6 +23,7 @@ from flakymine.core.results import (
     signature_of,
 )
 from flakymine.linking.ci.identity import Identities, KnownTest
+from flakymine.linking.ci.presumed import presumed_reports
 from flakymine.linking.ci.runs import Runs, folder_of
 
 
@@ -55,7 +56,8 @@ def link_results(
 ) -> LinkedResults:
     """`tests` and `projects` are those of the talk."""
     runs = Runs(attempts)
-    jobs = _job_runs((runs.placed(report), roster) for report, roster in reports)
+    placed = [(runs.placed(report), roster) for report, roster in reports]
+    jobs = _job_runs([*placed, *presumed_reports(placed, runs)])
     named = {*projects, *(job.first.repo for job in jobs), *(run.repo for run in attempts)} - {None}
     only_project = named.pop() if len(named) == 1 else None
     linker = _Linker(runs, only_project)
@@ -67,7 +69,7 @@ def link_results(
         linker.identify(own, [t for t in tests if not repo or t.repo in (repo, None)], config)
     results = list(linker.results(jobs))
     executions = [Executions(*test, bits) for test, bits in linker.executions.items()]
-    times = [job.time for job in jobs]
+    times = [(job.time, any(report.is_presumed for report, _ in job.reports)) for job in jobs]
     return LinkedResults(results, list(linker.totals(jobs, results)), executions, times)
 
 
@@ -77,7 +79,7 @@ def _job_runs(reports: Iterable[Listed]) -> list[_JobRun]:
     for report, roster in sorted(reports, key=lambda each: (each[0].is_log, each[0].source)):
         place = (report.run, report.attempt, report.job) if report.run else None
         # Without a time in them, the reports of two runs can be the same to the byte.
-        origin = place or (report.time and report.commit, report.time or report.source)
+        origin = place or (report.commit, report.time or report.source)
         name = report.source.replace("!", "/").rpartition("/")[2]
         if (copy := (origin, name, report.fingerprint or id(report))) not in seen:
             seen.add(copy)
@@ -131,7 +133,7 @@ class _Linker:
                 passed = len(red) < len(failed) or bool(ran & ~_bits(job.number for job in red))
                 attempts = {(job.first.run, job.first.attempt) for job in red}
                 for job in failed:
-                    # A log names no passes, and a green attempt often keeps no reports.
+                    # A log names no passes, and a green attempt may have no known jobs.
                     green = self._runs.passed_later(job.first)
                     recovered = green is not None and (job.first.run, green) not in attempts
                     yield self._result(job, test, is_flaky=passed or recovered)
@@ -148,7 +150,7 @@ class _Linker:
             attempts[(job.first.run, job.first.attempt) if job.first.run else job].append(job)
         for key in records | attempts:
             own, record = attempts.get(key, []), records.get(key)
-            reports = [each for job in own for each in job.reports]
+            reports = [each for job in own for each in job.reports if not each[0].is_presumed]
             first = record or reports[0][0]
             run = record or self._runs.of(reports[0][0])
             yield RunTotals(

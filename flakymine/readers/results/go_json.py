@@ -34,7 +34,7 @@ class _Event(msgspec.Struct, rename="pascal"):
 
 
 def recognise(head: bytes) -> bool:
-    return _FIRST_EVENT.match(head) is not None
+    return b'"Action"' in head and _FIRST_EVENT.match(head) is not None
 
 
 def read_events(data: bytes, source: str) -> Iterator[Report | Problem]:

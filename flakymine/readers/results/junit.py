@@ -70,7 +70,7 @@ def read_junit(data: bytes, source: str) -> Iterator[Report | Problem]:
         for element in _elements(text):
             suites.read(element)
     except etree.XMLSyntaxError as error:
-        is_whole = re.search(r"</testsuites?>\s*$", text[-200:]) and "<all>" not in error.msg
+        is_whole = re.search(r"</testsuites?>\s*$", text[-200:]) and " and all," not in error.msg
         reason = f"is not valid XML: {error.msg}" if is_whole else "is cut off before its end"
         yield Problem(source, f"line {error.lineno}", f"the test report {reason}")
     else:

@@ -210,6 +210,19 @@ def _nextest(text: str) -> Iterator[Failure]:
         yield (_forgiven if has_passed else Failure)(name, error)
 
 
+_GOOGLETEST = lines(r"\[ (RUN {5}| FAILED | {6}OK) \] ([\w/]+\.[\w/]+).*")
+
+
+def _googletest(text: str) -> Iterator[Failure]:
+    printed, errors = {}, dict[str, str]()
+    for heading, output in sections(_GOOGLETEST, text):
+        if "RUN" in heading[1]:
+            printed[heading[2]] = output
+        elif "FAILED" in heading[1]:
+            errors.setdefault(heading[2], next(errors_in(printed.get(heading[2], "")), ""))
+    yield from (Failure(name, error) for name, error in errors.items())
+
+
 _RSPEC = lines(r" {1,2}\d+\) (?P<shown>.+)|rspec '?(?P<file>\S+?\.rb)\S* # (?P<listed>.+)")
 
 
@@ -277,14 +290,14 @@ RUNNERS = (
         " Summary [",
         r" +Summary \[ *[\d.]+s\] (?:.*? (\d+) failed)?(?:.*? (\d+) timed out)?.*"
         r"(?:\n +[A-Z]+ .*)*",
-        r" +Starting \d+ tests? across ",
+        r" *Starting \d+ tests? across ",
         _nextest,
     ),
     _runner("Jest", "Tests", r" *Tests:? +(?:(\d+) failed)?.*(?:\d total|\(\d+\))$", read=_jest),
     _runner(
         "Mocha",
         " passing (",
-        r" {2}\d+ passing \(.*(?:\n {2}\d+ pending)?(?:\n {2}(\d+) failing(?:\n(?: .*)?$)*)?",
+        r" *\d+ passing \(.*(?:\n {2}\d+ pending)?(?:\n {2}(\d+) failing(?:\n(?: .*)?$)*)?",
     ),
     _runner(
         "RSpec",
@@ -301,6 +314,7 @@ RUNNERS = (
         r"\[  PASSED  \] \d+ tests?\.(?:\n\[  SKIPPED .*)*"
         r"(?:\n\[  FAILED  \] (\d+) test(?:.*\n\[)*.*)?",
         r"\[==========\] Running \d+ test",
+        _googletest,
     ),
     _runner(
         "dotnet",

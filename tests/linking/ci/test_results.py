@@ -1,0 +1,129 @@
+import shutil
+
+import pytest
+
+from tests.analysis.ci.builds import issue, mined
+from tests.analysis.invented import rows
+from tests.readers.results.written import REPO, junit, run
+
+COOL = "org.kiln.OvenTest.testCool"
+RED, GREEN = junit("A.testWarm", COOL), junit(f"A.testWarm {COOL}")
+LOG = f"{COOL}  Time elapsed: 1 s <<< ERROR!\nTests run: 2, Failures: 0, Errors: 1, Skipped: 0\n"
+SHA = "c0ffee" * 6 + "c0de"
+
+
+@pytest.mark.parametrize(
+    ("files", "outcomes"),
+    [
+        ({"a.xml": RED, "b.xml": GREEN}, "failed"),
+        ({"a.xml": junit(retried=COOL)}, "flaky"),
+        ({"run-7/attempt-1/a.xml": RED, "run-7/attempt-2/a.xml": GREEN}, "flaky"),
+        ({"runs/7/attempts/1/a.xml": RED, "runs/7/attempts/2/a.xml": RED}, "failed failed"),
+        ({"attempt-1/a.xml": RED, "attempt-2/a.xml": junit("A.testWarm")}, "failed"),
+        ({"run-7/a.xml": RED, "run-8/a.xml": GREEN}, "failed"),
+        ({f"{SHA}/a.xml": RED, f"{SHA}/b.xml": GREEN}, "flaky"),
+        # Another job may be another platform.
+        ({"run-7/windows/a.xml": RED, "run-7/linux/a.xml": GREEN}, "failed"),
+        ({"run-7/windows.xml": RED, "run-7/linux.xml": GREEN}, "failed"),
+        ({"a.xml": junit("test_a[1]", "test_a[2] test_a[3]")}, "failed"),
+        ({"runs.json": [run(701), run(802)], "701/a.xml": RED, "802/a.xml": GREEN}, "flaky"),
+        (
+            {"runs.json": [run(701), run(802, commit=SHA)], "701/a.xml": RED, "802/a.xml": GREEN},
+            "failed",
+        ),
+        (
+            {
+                "runs.json": [run(701, event="pull_request"), run(802)],
+                "701/a.xml": RED,
+                "802/a.xml": GREEN,
+            },
+            "failed",
+        ),
+        ({"x/run.json": run(701, 2, "success"), "x/attempt-1/build.log": LOG}, "flaky"),
+        ({"x/run.json": run(701, 2, "success"), "x/unit/a.xml": RED}, "flaky"),
+        ({"x/run.json": run(701, 2), "x/unit/a.xml": RED}, "failed"),
+        # A run can succeed in spite of a test, as when triage lets it.
+        ({"x/run.json": run(701, 1, "success"), "x/a.xml": RED}, "failed"),
+        (
+            {"run.json": run(701, 2, "success"), "attempt-1/a.xml": RED, "attempt-2/a.xml": RED},
+            "failed failed",
+        ),
+        ({"a.xml": RED, "build.log": LOG}, "failed"),
+        ({"run-7/unit/a.xml": RED, "run-7/logs/build.log": LOG}, "failed"),
+    ],
+)
+def test_a_failure_is_flaky_if_the_same_code_also_passed(tmp_path, files, outcomes):
+    study = mined(folder=tmp_path, files=files)
+    assert study.results.outcome.tolist() == outcomes.split()
+    assert study.problems.empty
+
+
+def test_a_result_has_its_run_even_if_they_were_packed_apart(tmp_path):
+    for part, files in (("runs", {"03/1/run.json": run(701)}), ("xml", {"03/1/unit/a.xml": RED})):
+        mined(folder=tmp_path / "trees" / part, files=files)
+        shutil.make_archive(tmp_path / "packed" / part, "gztar", tmp_path / "trees" / part)
+    study = mined([tmp_path / "packed"])
+    columns = "repo", "run", "attempt", "commit", "job", "signature", "url"
+    url = f"https://github.com/{REPO}/actions/runs/701"
+    assert rows(study.results, *columns) == [
+        (REPO, "701", 1, "a" * 40, "unit", "OSError: no heat", url)
+    ]
+    assert rows(study.runs, "run", "reports", "passed", "failed") == [("701", 1, 1, 1)]
+
+
+def test_a_copy_counts_once_but_two_undated_runs_may_look_alike(tmp_path):
+    dated = junit(failed=COOL, day=2)
+    files = {"a/x.xml": dated, "b/x.xml": dated, "c/y.xml": RED, "d/y.xml": RED}
+    assert len(mined(folder=tmp_path, files=files).results) == 3
+
+
+@pytest.mark.parametrize(
+    ("discussed", "ran"),
+    [
+        ("OvenTest#testCool", COOL),
+        ("tests/test_io.py::test_gzip", "tests.test_io.test_gzip[fp16]"),
+        ("test_gzip", "tests.test_io.TestRead.test_gzip"),
+    ],
+)
+def test_a_result_has_the_id_that_its_test_has_in_the_talk(tmp_path, discussed, ran):
+    study = mined(issue(1, discussed), folder=tmp_path, files={"a.xml": junit(failed=ran)})
+    assert rows(study.results, "test_id", "repo", "project") == [
+        (study.tests.test_id[0], None, REPO)
+    ]
+
+
+def test_namesakes_that_ran_together_stay_apart(tmp_path):
+    files = {"a.xml": junit(failed="test_io.test_gzip test_io.TestRead.test_gzip")}
+    study = mined(issue(1, "test_io.py::test_gzip"), folder=tmp_path, files=files)
+    ids = dict(rows(study.results, "spelling", "test_id"))
+    assert ids["test_io.test_gzip"] == study.tests.test_id[0] != ids["test_io.TestRead.test_gzip"]
+
+
+def test_a_namesake_in_another_repository_is_another_test(tmp_path):
+    files = {"run.json": run(701, repo="acme/loom"), "a.xml": RED}
+    study = mined(issue(1, COOL), folder=tmp_path, files=files)
+    assert study.results.test_id[0].startswith("acme/loom::")
+
+
+def test_a_refresh_equals_a_fresh_run(tmp_path):
+    store, folder = tmp_path / "study.db", tmp_path / "ci"
+    red = junit("A.testWarm", COOL, day=2)
+    steps = (
+        {"run-7/attempt-1/a.xml": red[:-30]},
+        {"run-7/attempt-1/a.xml": red},
+        {"run-7/attempt-2/a.xml": GREEN},
+    )
+    for files in steps:
+        refreshed = mined(issue(1, COOL), folder=folder, files=files, store=store)
+        fresh = mined(issue(1, COOL), folder=folder, files=files)
+        for table in ("results", "runs", "problems"):
+            assert getattr(refreshed, table).equals(getattr(fresh, table)), (table, files)
+    assert refreshed.results.outcome.tolist() == ["flaky"]
+
+
+def test_a_file_that_each_build_overwrites_adds_up(tmp_path):
+    for day in (2, 3, 3):
+        files = {"junit.xml": junit(failed=COOL, day=day)}
+        study = mined(folder=tmp_path / "ci", files=files, store=tmp_path / "study.db")
+    assert study.results.time.dt.day.tolist() == [2, 3]
+    assert mined([study]).results.equals(study.results)
