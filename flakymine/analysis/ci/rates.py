@@ -118,7 +118,8 @@ def failure_rates(scope: Scope, db: sqlite3.Connection, per: RateUnit = "test") 
     for test_id, test in (logged | runs.executions).items():
         if test_id in failures or (test_id in incidents and runs.in_period(test)):
             each_fix = list(_rates(runs, test, failures[test_id], incidents.get(test_id, [])))
-            rows += each_fix[1:] if per == "fix" else each_fix[-1:]
+            seen = [row for row in each_fix if row.runs_before or row.runs_after]
+            rows += seen if per == "fix" else each_fix[-1:]
     # By the least that the rate can be: one failure in one run says little.
     rows.sort(key=lambda row: (-(row.low or 0), -row.only_in_logs, row.test_id))
     return to_frame(FailureRate, rows)
