@@ -42,10 +42,8 @@ class ThreadIndex:
 
     def last_times(self) -> dict[str, datetime]:
         """When each project was last heard of."""
-        ends = ((thread.times[-1], thread.scope) for thread in self.threads)
-        return {
-            scope: time for time, scope in sorted(ends, key=lambda end: (is_dated(end[0]), end))
-        }
+        ends = ((is_dated(one.times[-1]), one.times[-1], one.scope) for one in self.threads)
+        return {scope: time for _, time, scope in sorted(ends)}
 
     def citations(self) -> list[Citation]:
         return [

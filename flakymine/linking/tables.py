@@ -176,7 +176,7 @@ def _links(
     episode: Episode, threads: Sequence[Thread], ties_from: _Ties, repo: str | None
 ) -> tuple[str, ...]:
     """The first tie between each two of the incident's threads, in words."""
-    members = dict.fromkeys([*threads, *episode.absent])
+    members: dict[Thread | Place, None] = dict.fromkeys([*threads, *episode.absent])
     found = [
         (source.place, _TIE_WORDS.get(tie.kind, tie.kind), place_of(target))
         for source in threads
