@@ -21,6 +21,8 @@ class _Tree:
     def __init__(self, checkout: Checkout) -> None:
         self.committed_at = checkout.committed_at or EARLIEST
         self.by_path = {file.path: file for file in checkout.files}
+        self.is_legible = 2 * sum(bool(file.names) for file in checkout.files) > len(checkout.files)
+        """Most of its tests are in a language that is read, so one that is not found is gone."""
         self.markers = {skip.test: skip for skip in checkout.skips}
         self._marked = {(skip.file, "".join(skip.names[-1:])): skip for skip in checkout.skips}
         self._files: dict[str, list[TestFile]] = defaultdict(list)
@@ -91,7 +93,7 @@ class Code:
         test = subject.name if subject else None
         files = tree.files_of(test) if test else []
         # Not every language's phrases are read.
-        is_gone = test is not None and not files and " " not in test.name
+        is_gone = test is not None and tree.is_legible and not files and " " not in test.name
         standing: StandingSkip | SkipLine | None
         if marked := step.thread.marked.get("test_disabled", {}).get(key or ""):
             standing = tree.markers.get(marked[0].change.test)
@@ -105,6 +107,8 @@ class Code:
             standing = left[0] if 2 * len(left) > len(lines) and not is_gone else None
         elif test and (is_gone or any(file.names for file in files)):
             standing = None if is_gone else tree.skip_of(test)
+        elif test is None and tree.is_legible and step.note.message.action == "committed":
+            return "the code shows no skip for it"
         else:
             return None
         if standing is None:

@@ -67,6 +67,16 @@ def test_a_skip_that_only_a_subject_told_of_ends_with_its_test(repository):
     assert skipped(repository) == []
 
 
+def test_a_skip_in_a_language_that_is_not_read_stands_while_its_line_does(repository):
+    plain = "class GearTest\n  def test_turns\n    turn\n  end\nend\n"
+    repository.commit("Start", {"test/gear_test.rb": plain})
+    marked = plain.replace("    turn", '    skip "flaky"\n    turn')
+    added = repository.commit("Skip flaky test_turns", {"test/gear_test.rb": marked})
+    assert skipped(repository) == [("test_turns", "test/gear_test.rb", 3, added)]
+    repository.commit("Tidy", {"test/gear_test.rb": plain})
+    assert skipped(repository) == []
+
+
 def test_tests_get_their_owners(repository):
     owners = "* @acme/all\n/tests/ @acme/qa ann@example.org\n"
     repository.commit("Start", {"tests/test_a.py": python(), ".github/CODEOWNERS": owners})
