@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
@@ -20,10 +21,11 @@ _MISSING = {"", "nan", "<na>", "nat", "na", "n/a", "#n/a", "null"}
 _NOTHING = {"none", "-", "–", "[]", "()", "{}", "set()", "frozenset()"}
 # The apostrophe by which an export keeps a spreadsheet from running text as a formula.
 _GUARD = re.compile(r"^'(?=[\s\0\ufeff]*[=+\-@＝＋－＠]|[\t\r])")
-_WHOLE_NUMBER = re.compile(r"['#]?([1-9]\d{0,2}(?:[,. '’\xa0\u202f]\d{3})+|\d+)(?:[.,]0+)?")
+_WHOLE_NUMBER = re.compile(r"['#]?([1-9]\d{0,2}(?:[,. '’]\d{3})+|\d+)(?:[.,]0+)?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d{1,3}", re.IGNORECASE)
-_ONE_NUMBER = re.compile(r"[\d.'’\xa0\u202f]+|[\d.,]+[.,]0{1,2}")
-_ONE_NUMBER_OR_TWO = re.compile(r"\d\d?,\d{3}")
+_ONE_NUMBER = re.compile(r"[\d.'’\xa0\u202f]+|\d+(?:[,. '’\xa0\u202f]\d{3})*[.,]0{1,2}")
+_ONE_NUMBER_OR_TWO = re.compile(r"\d\d?[, ]\d{3}")
+_FIX = re.compile(r"\S*\d\w*[./]?|[a-f]{7,}")
 _PRINTED_LIST = re.compile(r"(?:frozenset\(|array\()?[\[({](.*)[\])}]\)?", re.DOTALL)
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\"""")
 
@@ -62,14 +64,14 @@ def number(value: object) -> str | None:
                 f"a spreadsheet has rounded a number to {given}: format its column as text"
             )
         return str(int(exact))
-    whole = _WHOLE_NUMBER.fullmatch(given or "")
+    whole = _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", given or ""))
     return re.sub(r"\D", "", whole[1]) if whole else given
 
 
 def flag(value: object, field: str) -> bool | None:
     if (given := number(value)) is None:
         return None
-    lowered = given.lower().rstrip(".!")
+    lowered = _as_typed(given)
     if not (_YES.fullmatch(lowered) or _NO.fullmatch(lowered)):
         raise ValueError(f"{field} is yes or no, not {given!r}")
     return _YES.fullmatch(lowered) is not None
@@ -78,7 +80,7 @@ def flag(value: object, field: str) -> bool | None:
 def choice(value: object, allowed: tuple[_Choice, ...], field: str) -> _Choice | None:
     if (given := word(value)) is None:
         return None
-    wanted = re.sub(r"[\s-]+", "_", given.lower())
+    wanted = re.sub(r"[\s-]+", "_", _as_typed(given))
     for each in allowed:
         if each == wanted:
             return each
@@ -89,7 +91,7 @@ def cause(value: object) -> str | None:
     """Under the name that incidents give it."""
     if (given := word(value)) is None:
         return None
-    if (name := re.sub(r"[\s_-]+", " ", given.lower())) not in _CAUSE_NAMES:
+    if (name := re.sub(r"[\s_-]+", " ", _as_typed(given))) not in _CAUSE_NAMES:
         raise ValueError(f"a cause is one of {', '.join(CAUSES)} or unknown, not {given!r}")
     return _CAUSE_NAMES[name]
 
@@ -114,9 +116,17 @@ def numbers(value: object, field: str) -> list[str] | None:
     """Threads or commits, of which a cell that holds only one is taken for a number."""
     if isinstance(value, str):
         if _ONE_NUMBER_OR_TWO.fullmatch(value := value.strip()):
-            apart, joined = value.replace(",", ", "), value.replace(",", "")
+            apart, joined = f"{value[:-4]}, {value[-3:]}", value[:-4] + value[-3:]
             raise ValueError(f"{field} holds {value}: write {joined} for one, or {apart} for two")
         if _ONE_NUMBER.fullmatch(value) or _SCIENTIFIC.fullmatch(value):
             value = [value]
     listed = items(value, r"[,;|\s]")
-    return listed and [number(item.rstrip(".")) or item for item in listed]
+    listed = listed and [number(item.rstrip(".")) or item for item in listed]
+    if not all(map(_FIX.fullmatch, listed or ())):
+        raise ValueError(f"{field} holds numbers or commits, not {value!r}")
+    return listed
+
+
+def _as_typed(answer: str) -> str:
+    """Without its capitals, its full stop, or the wide letters of an East Asian keyboard."""
+    return unicodedata.normalize("NFKC", answer).lower().rstrip(".!")

@@ -23,7 +23,7 @@ ANSWER_FIELDS = frozenset({"labels", "tests", "status", "fixes", "cause", "event
 SKIP_EVENTS = ("test_disabled", "test_reenabled", "still_disabled")
 
 _OF_OTHER_ROWS = {"labels", "thread", "key", "body"}
-_DOUBTS = ("?", "unsure", "maybe", "unclear")
+_DOUBTS = ("?", "unsure", "maybe", "unclear", "unknown")
 # A comma inside a test's parameters, or before more of a phrase, divides nothing.
 _BETWEEN_TESTS = r"[;|\n]|,(?![^\[(]{0,200}[\])])(?! *[^\s,;|\"']+ +[^\s,;|])"
 
@@ -94,11 +94,14 @@ def _parse(fields: Mapping[str, object], place: str) -> LabelledRow:
     def given(*keys: str) -> str | None:
         return next(filter(None, (cells.word(fields.get(key)) for key in keys)), None)
 
+    def answer(key: str) -> str | None:
+        return None if (given(key) or "").lower() in _DOUBTS else given(key)
+
     labels = cells.items(fields.get("labels"), r"[,;|\n]|\s(?=\w+_)")
     fixes = cells.numbers(fields.get("fixes"), "fixes")
     tests = cells.items(fields.get("tests", fields.get("test")), _BETWEEN_TESTS)
-    flaky = None if "labels" in fields else given("flaky")
-    is_doubtful = flaky is not None and flaky.lower() in _DOUBTS
+    flaky = None if "labels" in fields else answer("flaky")
+    is_doubtful = answer("flaky") != given("flaky")
     id, repo = given("id", "message_id"), given("repo")
     stratum, size = given("stratum"), cells.number(fields.get("stratum_size"))
     # Left blank, it would give the row the weight of one message.
@@ -120,14 +123,14 @@ def _parse(fields: Mapping[str, object], place: str) -> LabelledRow:
         project=given("project", "ecosystem"),
         labels=None if labels is None else _labels(labels),
         tests=None if tests is None else frozenset(tests),
-        status=cells.choice(fields.get("status"), get_args(Status), "status"),
+        status=cells.choice(answer("status"), get_args(Status), "status"),
         fixes=None if fixes is None else frozenset(fixes),
         cause=given("cause"),
         event=cells.choice(fields.get("event"), SKIP_EVENTS, "event"),
         unsure=is_doubtful or bool(cells.flag(fields.get("unsure"), "unsure")),
         stratum=stratum,
         stratum_size=int(size) if size and stratum else None,
-        flaky=None if is_doubtful else cells.flag(flaky, "flaky"),
+        flaky=cells.flag(flaky, "flaky"),
         incident_id=given("incident_id"),
         which=given("which"),
         filters=given("filters"),

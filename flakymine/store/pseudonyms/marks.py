@@ -40,14 +40,17 @@ _CLAUSE = re.compile(r"(?:[^\W\d_]|[ ,.'’-]){1,80}\Z")
 _PARTICLE = re.compile(r"v[ao]n|de[rnl]?|della|d[iau]|dos|l[ae]|bin|al|ter")
 _NO_NAMES = {"On", "AM", "PM", "UTC", "GMT"}
 
-_MENTION = re.compile(rf"@(?<![^\W_]@)(?<!@@)({_LOGIN})(?P<call>\(|\.[a-z_]+[.(])?")
+_MENTION = re.compile(rf"@(?<![^\W_]@)(?<!@@)({_LOGIN})(?P<call>[(@]|\.[a-z_]+[.(])?")
 _ANNOTATION = re.compile(
     r"test|ignore|disabled|override|deprecated|(?:before|after)(?:class|each|all)?|rule|flaky"
-    r"|param|returns?|throws|link|code|property|(?:static|class)method"
+    r"|param|returns?|throws|link|code|brief|todo|see|since|author|property"
+    r"|(?:static|class)method"
 )
 _WORDS = r"[^\W\d_a-z][\w'’-]{0,30}(?:(?: |(?<=\b\w)\. )[^\W\d_a-z][\w'’-]{0,30}){0,4}"
 _FORGES = r"(?:github|githubusercontent|gitlab|bitbucket|codeberg|travis-ci|twitter|keybase)"
-_SITE_PAGES = r"(?:repos|orgs|apps|features|marketplace|user-attachments|notifications|en|github)\b"
+_SITE_PAGES = (
+    r"(?:repos|orgs|apps|features|marketplace|user-attachments|notifications|articles|en)\b"
+)
 # Each pattern is tried only on a text that holds one of its hints, in lower case.
 _MARKED: tuple[tuple[Kind, tuple[str, ...], re.Pattern[str]], ...] = tuple(
     (kind, hints, re.compile(pattern, re.MULTILINE))

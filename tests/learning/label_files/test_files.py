@@ -94,6 +94,7 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(tmp_path):
         ("labels,stratum,stratum_size\nnone,A,\n", "stratum_size is a whole number"),
         ("thread,body\n1,hello\n", "neither JSON nor a table"),
         ('thread,fixes\n1,"1,204"\n', "write 1204 for one, or 1, 204 for two"),
+        ("thread,fixes\n1,#DIV/0!\n", "fixes holds numbers or commits"),
         ("incident_id,flaky\na,perhaps not\n", "flaky is yes or no"),
         (gzip.compress(b"thread,labels\n1,none\n")[:-9], "cannot read"),
         ("", "neither JSON nor a table"),
@@ -165,6 +166,8 @@ def test_a_frame_reads_as_its_rows_whatever_its_types_and_index():
     [
         ("240.0", {"240"}),
         ("240,00", {"240"}),
+        ("1 300,0", {"1300"}),
+        ("２４０．０", {"240"}),
         ("[240.0, 241.0]", {"240", "241"}),
         ("#240 #241", {"240", "241"}),
         ("240,241", {"240", "241"}),
@@ -174,6 +177,11 @@ def test_a_frame_reads_as_its_rows_whatever_its_types_and_index():
 )
 def test_fixes_are_read_as_they_were_meant(cell, fixes):
     assert read_labelled([{"thread": "1", "fixes": cell}])[0].fixes == fixes
+
+
+def test_a_status_that_the_rater_could_not_tell_is_no_answer():
+    [row] = read_labelled([{"thread": "1", "status": "Unknown", "tests": ["test_a"]}])
+    assert (row.status, row.unsure) == (None, False)
 
 
 def test_a_cell_may_hold_a_long_log(tmp_path):

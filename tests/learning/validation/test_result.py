@@ -86,7 +86,7 @@ def test_a_sheet_reads_the_same_as_a_spreadsheet_saves_it(study, disputed, tmp_p
         "no": ["No", "n", "FALSE", "0", "NO."],
     }
     saved["flaky"] = [spellings[answer][n % 5] for n, answer in enumerate(saved.flaky)]
-    saved = saved.assign(incident_id="1.23E+45", status=saved.status.str.title())
+    saved = saved.assign(incident_id="1.23E+45", status=saved.status.str.title() + ".")
     saved.rename(columns=str.title).to_csv(tmp_path / "saved.csv", **saving)
     result, expected = fm.validate(tmp_path / "saved.csv", study), fm.validate(disputed, study)
     pd.testing.assert_frame_equal(result.scores, expected.scores)
