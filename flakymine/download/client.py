@@ -99,6 +99,8 @@ class Client:
         """The least time between two requests."""
         self.permits: Callable[[str], bool] = lambda url: True
         """Whether the site's robots.txt lets us ask for a URL."""
+        self.has_login = False
+        """Whether requests carry a token, or the login that ~/.netrc holds for their host."""
         self._max_wait = max_wait
         self._last_request_at = monotonic()
         self._token: str | None = None
@@ -111,11 +113,10 @@ class Client:
     def close(self) -> None:
         self._session.close()
 
-    def log_in(self, server: str, *variables: str, is_trusted: bool) -> bool:
+    def log_in(self, server: str, *variables: str, is_trusted: bool = False) -> None:
         """Send the token in the first of `variables` to this scheme, host and port, and no other.
 
         A server is trusted if the user named it as such, and did not merely paste a URL on it.
-        Returns whether requests carry any login, which may also be that of ~/.netrc.
         """
         self._login_advice = f"check {' or '.join([*variables, 'the login in ~/.netrc'])}"
         if name := next((name for name in variables if os.environ.get(name, "").strip()), None):
@@ -128,7 +129,7 @@ class Client:
                 log.warning(
                     "%s is not sent to %s unless you name it as the server.", name, origin(server)
                 )
-        return bool(
+        self.has_login = bool(
             self._token or urlsplit(server).password or requests.utils.get_netrc_auth(server)
         )
 
@@ -156,6 +157,8 @@ class Client:
                 except ValueError:
                     # A body cut short under status 200 looks like this too.
                     raise Unavailable(f"{shown(url)}: the answer is not JSON") from None
+                if value is None and not unchanged:
+                    raise Unavailable(f"{shown(url)}: the answer is null")
                 link = response.links.get("next", {}).get("url")
                 return Answer(
                     value=value,
@@ -263,14 +266,14 @@ class Client:
 
 
 @contextmanager
-def doubting_server(service: str, example: str) -> Iterator[None]:
-    """Around a request for a URL that every server of that service has."""
+def if_missing(message: str) -> Iterator[None]:
+    """Around the request that tells whether a source is there at all."""
     try:
         yield
     except DownloadError as error:
         if error.status != HTTPStatus.NOT_FOUND:
             raise
-        raise Stopped(f"{error}; is {service} there? A server is written as {example}") from None
+        raise Stopped(f"{message} ({error})") from None
 
 
 def chunks(response: requests.Response) -> Iterator[bytes]:

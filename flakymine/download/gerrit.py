@@ -12,8 +12,7 @@ from urllib.parse import quote
 import msgspec
 
 from flakymine.download.changes import Page, walk_back
-from flakymine.download.client import DownloadError, Json, Params, shown
-from flakymine.download.folder import Folder
+from flakymine.download.client import DownloadError, Json, Params, if_missing, shown
 from flakymine.download.job import Job
 from flakymine.download.times import Span, iso, seconds
 from flakymine.download.trackers import Tracker, TrackerState
@@ -41,20 +40,14 @@ class GerritProject:
     search: str | None = None
 
     def download(self, job: Job) -> None:
-        has_login = job.client.log_in(self.server, is_trusted=False)
+        job.client.log_in(self.server)
         # Gerrit looks at a login only under /a/.
-        api = f"{self.server}/a" if has_login else self.server
-        try:
-            # A search in a project that is unknown or hidden merely finds nothing.
+        api = f"{self.server}/a" if job.client.has_login else self.server
+        # A search in a project that is unknown or hidden merely finds nothing.
+        with if_missing(f"there is no project {self.project}, or it needs a login in ~/.netrc"):
             job.client.get_json(f"{api}/projects/{quote(self.project, safe='')}", parse=_parse)
-        except DownloadError as error:
-            if not error.is_missing:
-                raise
-            raise DownloadError(
-                f"{shown(self.server)} has no project {self.project}, or wants a login (~/.netrc)"
-            ) from None
         with job.open_folder(self.server, *self.project.split("/"), state=TrackerState) as folder:
-            gerrit = _Gerrit(job, folder, api, shown(self.server), has_login)
+            gerrit = _Gerrit(job, folder, api)
             project = f'project:"{self.project}"'
             if self.number is not None:
                 if not gerrit.take([gerrit.listed(f"{project} change:{self.number}", Span())]):
@@ -83,17 +76,11 @@ def _time(text: str) -> float:
 
 
 class _Gerrit(Tracker):
-    def __init__(
-        self, job: Job, folder: Folder[TrackerState], api: str, site: str, has_login: bool
-    ) -> None:
-        super().__init__(job, folder, "login" if has_login else "")
-        self._api, self._site = api, site
-
     def name(self, item: Json) -> str:
         return str(item["_number"])
 
     def address(self, item: Json) -> str:
-        return f"{self._api}/changes/{item['_number']}"
+        return f"{self.api}/changes/{item['_number']}"
 
     def version(self, item: Json) -> object:
         return item["updated"]
@@ -101,7 +88,8 @@ class _Gerrit(Tracker):
     def complete(self, item: Json) -> None:
         item.pop("_more_changes", None)
         # The answer does not name its server, which is all that the reader needs for links.
-        item["url"] = f"{self._site}/c/{quote(item['project'])}/+/{item['_number']}"
+        site = shown(self.api).removesuffix("/a")
+        item["url"] = f"{site}/c/{quote(item['project'])}/+/{item['_number']}"
         texts = (str(message.get("message")) for message in item.get("messages", ()))
         if item.get("total_comment_count") or any(map(_COUNTS_COMMENTS.search, texts)):
             answer = self.job.client.get_json(f"{self.address(item)}/comments", parse=_parse)
@@ -116,7 +104,7 @@ class _Gerrit(Tracker):
             if 0 < instant < math.inf
         )
         params: Params = {"q": " ".join([query, *terms]), "n": _PAGE_SIZE, "S": skip, "o": _OPTIONS}
-        answer = self.job.client.get_json(f"{self._api}/changes/", params, parse=_parse)
+        answer = self.job.client.get_json(f"{self.api}/changes/", params, parse=_parse)
         changes = answer.shaped(list[_Change])
         page = Page(answer.value, [_time(change.updated) for change in changes], answer.served_at)
         if changes and changes[-1].has_more:

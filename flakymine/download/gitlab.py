@@ -10,8 +10,7 @@ from urllib.parse import quote
 import msgspec
 
 from flakymine.download.changes import Page, walk_changes
-from flakymine.download.client import Answer, DownloadError, Json, Params
-from flakymine.download.folder import Folder
+from flakymine.download.client import Answer, DownloadError, Json, Params, if_missing
 from flakymine.download.job import Job
 from flakymine.download.pages import Pages
 from flakymine.download.times import Time, iso
@@ -22,7 +21,6 @@ _KINDS = ("issues", "merge_requests")
 
 
 class _Project(msgspec.Struct):
-    path_with_namespace: str
     default_branch: str | None = None
     issues_enabled: bool | None = None
     merge_requests_enabled: bool | None = None
@@ -46,19 +44,14 @@ class GitLabProject:
 
     def download(self, job: Job) -> None:
         is_trusted = self.server_is_named or self.server == DEFAULT_SERVER
-        has_login = job.client.log_in(self.server, "GITLAB_TOKEN", is_trusted=is_trusted)
+        job.client.log_in(self.server, "GITLAB_TOKEN", is_trusted=is_trusted)
         api = f"{self.server}/api/v4/projects/{quote(self.project, safe='')}"
-        try:
+        with if_missing(f"there is no project {self.project}, or GITLAB_TOKEN cannot see it"):
             project = job.client.get_json(api).shaped(_Project)
-        except DownloadError as error:
-            if not error.is_missing:
-                raise
-            raise DownloadError(
-                f"there is no project {self.project}, or it needs a GITLAB_TOKEN that can see it"
-            ) from None
         names = self.project.lower().split("/")
         with job.open_folder(self.server, *names, state=TrackerState) as folder:
-            gitlab = _GitLab(job, folder, api, project.default_branch, has_login)
+            gitlab = _GitLab(job, folder, api)
+            gitlab.default_branch = project.default_branch
             for kind in [self.kind] if self.kind else _KINDS:
                 if self.number is not None:
                     if not gitlab.take([gitlab.since(kind, {"iids[]": self.number}, 0)]):
@@ -83,32 +76,28 @@ class GitLabProject:
 
 
 class _GitLab(Tracker):
-    def __init__(
-        self, job: Job, folder: Folder[TrackerState], api: str, branch: str | None, has_login: bool
-    ) -> None:
-        super().__init__(job, folder, "login" if has_login else "")
-        self._api, self._default_branch = api, branch
-        self._lists, self._details = Pages(job.client), Pages(job.client)
+    default_branch: str | None = None
 
     def name(self, item: Json) -> str:
         return f"{_kind(item).removesuffix('s')}-{item['iid']}"
 
     def address(self, item: Json) -> str:
-        return f"{self._api}/{_kind(item)}/{item['iid']}"
+        return f"{self.api}/{_kind(item)}/{item['iid']}"
 
     def version(self, item: Json) -> object:
         # Within a minute of the last change, a new note leaves the time as it was.
         return item["updated_at"], item.get("user_notes_count")
 
     def complete(self, item: Json) -> None:
-        item["default_branch"] = self._default_branch
+        item["default_branch"] = self.default_branch
         for part in ("notes", "resource_state_events"):
-            item[part] = list(self._details.every(f"{self.address(item)}/{part}", Json))
+            item[part] = list(Pages(self.job.client).every(f"{self.address(item)}/{part}", Json))
 
     def since(self, kind: str, filters: Params, instant: float) -> Page:
         order = {"scope": "all", "order_by": "updated_at", "sort": "asc"}
         params = {**filters, **order, "updated_after": iso(instant)}
-        return self._lists.linked(self._lists.first(f"{self._api}/{kind}", params), _page)
+        pages = Pages(self.job.client)
+        return pages.linked(pages.first(f"{self.api}/{kind}", params), _page)
 
 
 def _page(answer: Answer) -> Page:

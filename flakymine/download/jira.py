@@ -14,8 +14,7 @@ import msgspec
 
 from flakymine.core.records import is_jira_key
 from flakymine.download.changes import Page, walk_changes
-from flakymine.download.client import Answer, DownloadError, Json, Params, doubting_server
-from flakymine.download.folder import Folder
+from flakymine.download.client import Answer, DownloadError, Json, Params, if_missing, origin
 from flakymine.download.job import Job
 from flakymine.download.times import Time
 from flakymine.download.trackers import Tracker, TrackerState
@@ -65,11 +64,13 @@ class JiraQuery:
 
     def download(self, job: Job) -> None:
         # Not even the default server is trusted: the token is most likely that of another Jira.
-        has_login = job.client.log_in(self.server, "JIRA_TOKEN", is_trusted=self.server_is_named)
+        # Jira Cloud takes no Bearer token.
+        variables = [] if origin(self.server).endswith(".atlassian.net") else ["JIRA_TOKEN"]
+        job.client.log_in(self.server, *variables, is_trusted=self.server_is_named)
         name = f"{self.selection} {self.search}" if self.search else self.selection
         is_key = PROJECT_KEY.fullmatch(self.selection) or is_jira_key(self.selection)
         with job.open_folder(self.server, name, state=TrackerState) as folder:
-            jira = _Jira(job, folder, f"{self.server}/rest/api/2", has_login)
+            jira = _Jira(job, folder, f"{self.server}/rest/api/2")
             if projects := {path.stem.rpartition("-")[0] for path in folder.files() if not is_key}:
                 within = [f"project in ({', '.join(map(_quoted, sorted(projects)))})"]
                 with job.attempt("the changes of saved issues"):
@@ -111,16 +112,13 @@ def _jql_time(instant: float) -> int:
 
 
 class _Jira(Tracker):
-    def __init__(self, job: Job, folder: Folder[TrackerState], api: str, has_login: bool) -> None:
-        super().__init__(job, folder, "login" if has_login else "")
-        self._api = api
-        self._endpoint = "search"
+    _endpoint = "search"
 
     def name(self, item: Json) -> str:
         return str(item["key"])
 
     def address(self, item: Json) -> str:
-        return f"{self._api}/issue/{quote(item['key'], safe='')}"
+        return f"{self.api}/issue/{quote(item['key'], safe='')}"
 
     def version(self, item: Json) -> object:
         return item["fields"]["updated"]
@@ -172,8 +170,8 @@ class _Jira(Tracker):
     def _search(self, query: Params) -> Answer:
         params = {**query, "maxResults": _PAGE_SIZE, "fields": _FIELDS, "expand": "changelog"}
         try:
-            with doubting_server("Jira", DEFAULT_SERVER):
-                return self.job.client.get_json(f"{self._api}/{self._endpoint}", params)
+            with if_missing(f"is Jira there? A server is written as {DEFAULT_SERVER}"):
+                return self.job.client.get_json(f"{self.api}/{self._endpoint}", params)
         except DownloadError as error:
             if error.status != HTTPStatus.GONE or self._endpoint != "search":
                 raise

@@ -16,7 +16,7 @@ from protego import Protego
 
 from flakymine.core.decoding import to_text
 from flakymine.core.errors import FlakymineError
-from flakymine.download.client import USER_AGENT, Client, DownloadError, origin, shown
+from flakymine.download.client import USER_AGENT, Client, DownloadError, if_missing, origin, shown
 from flakymine.download.folder import Folder, State
 from flakymine.download.job import Job
 from flakymine.download.times import seconds
@@ -82,12 +82,8 @@ class _Pages:
 
     def newest_number(self) -> int:
         url = f"{self.server}/{self.address}/maillist.html"
-        try:
+        with if_missing(f"the archive has no list {self.address}"):
             numbers = self._mail_numbers(self._links(url))
-        except DownloadError as error:
-            if error.is_missing:
-                raise FlakymineError(f"the archive has no list {self.address}") from None
-            raise
         if not numbers:
             raise DownloadError(f"{shown(url)}: the index links to no mail")
         return max(numbers)

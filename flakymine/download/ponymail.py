@@ -25,7 +25,7 @@ from flakymine.download.client import (
     Stopped,
     Unavailable,
     chunks,
-    doubting_server,
+    if_missing,
 )
 from flakymine.download.folder import Folder, State, write_through
 from flakymine.download.job import Job
@@ -128,7 +128,7 @@ class PonyMailList:
         # The months come for all time whatever `d` is; a short one keeps the answer small.
         # `quick` would make it smaller still, but with that the older Pony Mail omits the years.
         params = self.selection({**terms, "d": "lte=1d", "emailsOnly": "true"})
-        with doubting_server("Pony Mail", DEFAULT_SERVER):
+        with if_missing(f"is Pony Mail there? A server is written as {DEFAULT_SERVER}"):
             return job.client.get_json(f"{self.server}/api/stats.lua", params, parse=_parse)
 
 

@@ -27,9 +27,10 @@ class TrackerState(State):
 class Tracker(ABC):
     """Saves each listed item as one JSON file, unless a subclass does otherwise."""
 
-    def __init__(self, job: Job, folder: Folder[TrackerState], view: str) -> None:
-        """`view` is empty for the narrowest. Under another, the lists are read again."""
-        self.job, self.folder, self.state = job, folder, folder.state
+    def __init__(self, job: Job, folder: Folder[TrackerState], api: str, view: str = "") -> None:
+        self.job, self.folder, self.state, self.api = job, folder, folder.state, api
+        # A login, or another choice of what to take, can show what earlier runs have passed.
+        view = f"login {view}" if job.client.has_login else ""
         if view and view != self.state.view:
             self.state.lists.clear()
         self.state.view = view

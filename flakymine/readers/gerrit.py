@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from flakymine.core.decoding import unix_lines
 from flakymine.core.records import Action, Message, Problem, Reference, canonical_repo
+from flakymine.readers.branches import looks_default
 from flakymine.readers.json_fields import Fields
 
 _HEADING = re.compile(
@@ -31,8 +32,6 @@ _ROBOT = re.compile(r"zuul|elastic.?recheck|.*\bci|.* luci|luci .*|gerrit code r
 # At Go, Chromium and Android, CI is started by a vote.
 _STARTS_CI = re.compile(r"\b(?:Run-TryBot|Commit-Queue|Presubmit-Ready)\+\d")
 _BUG_TOPIC = re.compile(r"bug/([1-9]\d{2,8})(?:_\d+)?")
-_SIDE_BRANCH = re.compile(r"/|\d|stable|release|proposed")
-_DEFAULT_BRANCHES = ("master", "main", "trunk")
 _ENDINGS: dict[str | None, Action] = {"MERGED": "merged", "ABANDONED": "closed"}
 
 
@@ -197,11 +196,10 @@ def _with_ending(change: Fields, thread: Message, messages: list[Message]) -> li
 
 
 def _landed(merge: Message, change: Fields) -> Message:
-    branch = change.text("branch") or ""
-    is_known = branch in _DEFAULT_BRANCHES or _SIDE_BRANCH.search(branch)
+    branch = change.text("branch")
     return replace(
         merge,
         commit=merge.commit or _revision(change)[0],
-        branch=branch or None,
-        on_default_branch=branch in _DEFAULT_BRANCHES if is_known else None,
+        branch=branch,
+        on_default_branch=looks_default(branch),
     )

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from flakymine.core.decoding import unix_lines
 from flakymine.core.records import Action, Message, Problem, Reference, Relation, canonical_repo
+from flakymine.readers.branches import looks_default
 from flakymine.readers.json_fields import Fields
 
 _THREAD_URL = re.compile(
@@ -39,7 +40,6 @@ _ACTIONS: dict[str | None, Action] = {
 }
 # The users that GitLab makes for access tokens and service accounts.
 _ROBOT = re.compile(r"(?:project|group)_\d+_bot|service_account_")
-_DEFAULT_BRANCHES = ("master", "main", "trunk")
 _SAME_MOMENT_SECONDS = 10
 
 
@@ -183,18 +183,14 @@ def _with_ending(record: Fields, thread: Message, messages: list[Message]) -> li
             "moved_to_id"
         )
         return [*rest, replace(ending, close_reason="duplicate" if is_copy else None)]
-    branch = record.text("target_branch")
+    branch, default = record.text("target_branch"), record.text("default_branch")
     merge = replace(
         ending,
         commit=record.text("merge_commit_sha", "squash_commit_sha", "sha"),
         branch=branch,
-        on_default_branch=_is_default(branch, record.text("default_branch")),
+        on_default_branch=branch == default if default else looks_default(branch),
     )
     return [*rest, merge]
-
-
-def _is_default(branch: str | None, default: str | None) -> bool | None:
-    return branch == default if branch and default else branch in _DEFAULT_BRANCHES or None
 
 
 def _is_same_act(message: Message, stated: Message) -> bool:

@@ -39,6 +39,8 @@ def test_the_user_agent_says_who_is_asking(server, client):
     [
         Reply(b"<html>Bad gateway</html>", 502),
         Reply(status=408),
+        Reply(None),
+        Reply(status=304),
         broken("cut"),
         broken("drop"),
         broken("stall"),

@@ -201,12 +201,15 @@ def test_runs_cut_short_by_the_limit_add_up_to_one_whole_run(
     assert saved() == {int(path.stem): json.loads(path.read_bytes()) for path in whole.written}
 
 
-def test_a_rename_is_followed_and_keeps_the_folder(github, fetch, story):
+def test_a_rename_is_followed_and_leaves_one_project(github, fetch, story):
     first = fetch()
     github.former_name, github.name = "acme/widget", "acme/gadget"
     github.open("2024-05-01")
+    for issue in github.issues.values():
+        issue["html_url"] = issue["html_url"].replace("widget", "gadget")
     download = fetch()
-    assert download.written == (first.folder / "5.json",)
+    assert download.folder == first.folder
+    assert {message.repo for message in fm.read(first.folder)} == {"acme/gadget"}
     assert "is now acme/gadget" in download.notes[0]
 
 

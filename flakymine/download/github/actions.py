@@ -86,9 +86,8 @@ class _Runs(Tracker):
     def __init__(
         self, job: Job, folder: Folder[TrackerState], api: Api, pattern: str | None
     ) -> None:
-        # GitHub gives no artifact without a token, not even a public one.
-        super().__init__(job, folder, f"artifacts {pattern}" if api.has_login else "")
-        self._api, self._details, self._pattern = api, Pages(job.client), pattern
+        super().__init__(job, folder, f"{api.url}/actions", view=pattern or "")
+        self._lists, self._details, self._pattern = api, Pages(job.client), pattern
         self._left: dict[str, set[str]] = {}
         """The names of what was left out, by the reason."""
 
@@ -96,7 +95,7 @@ class _Runs(Tracker):
         return f"run {item['id']}"
 
     def address(self, item: Json) -> str:
-        return f"{self._api.url}/actions/runs/{item['id']}"
+        return f"{self.api}/runs/{item['id']}"
 
     def version(self, item: Json) -> object:
         return f"{item.get('run_attempt', 1)} {self.state.view}"
@@ -120,8 +119,8 @@ class _Runs(Tracker):
         """Asking by time also gets past the 1,000 runs that one question gives."""
         start = iso(created.start)
         span = f">={start}" if created.end == math.inf else f"{start}..{iso(created.end)}"
-        answer = self._api.first(f"{self._api.url}/actions/{path}", {"created": span})
-        return self._api.linked(answer, _page)
+        answer = self._lists.first(f"{self.api}/{path}", {"created": span})
+        return self._lists.linked(answer, _page)
 
     def complete(self, item: Json) -> None:
         last = item.get("run_attempt", 1)
@@ -161,7 +160,7 @@ class _Runs(Tracker):
             self._leave("expired", name)
         elif artifact.size_in_bytes > MAX_ARTIFACT_BYTES:
             self._leave(f"over {MAX_ARTIFACT_BYTES >> 20} MiB", name)
-        elif not self._api.has_login:
+        elif not self.job.client.has_login:
             self.state.failures["artifacts"] = 1
         else:
             try:
@@ -178,9 +177,7 @@ class _Runs(Tracker):
 
     def _stream(self, artifact: _Artifact, place: tuple[str, ...]) -> None:
         # The answer is a redirect to a store of files, which does not get the token.
-        with self.job.client.open(
-            f"{self._api.url}/actions/artifacts/{artifact.id}/zip"
-        ) as response:
+        with self.job.client.open(f"{self.api}/artifacts/{artifact.id}/zip") as response:
             write_through(self.folder.partial, chunks(response))
         if zipfile.is_zipfile(self.folder.partial):
             self.folder.publish(*place, f"{artifact.name}.zip")
@@ -193,7 +190,7 @@ class _Runs(Tracker):
         self._left.setdefault(reason, set()).add(name)
 
     def report(self) -> None:
-        if self._api.has_login:
+        if self.job.client.has_login:
             self.state.failures.pop("artifacts", None)
         elif "artifacts" in self.state.failures:
             self.job.incomplete.append("GitHub gives artifacts only with GITHUB_TOKEN or GH_TOKEN")

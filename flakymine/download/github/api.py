@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from flakymine.core.records import canonical_repo
-from flakymine.download.client import DownloadError, log
+from flakymine.download.client import DownloadError, if_missing, log
 from flakymine.download.job import Job
 from flakymine.download.pages import Pages
 
@@ -53,10 +53,10 @@ class Api(Pages):
         super().__init__(job.client)
         self.root = api_root(location.server)
         is_public = self.root == api_root(DEFAULT_SERVER)
-        self.has_login = job.client.log_in(
+        job.client.log_in(
             self.root, "GITHUB_TOKEN", "GH_TOKEN", is_trusted=location.server_is_named or is_public
         )
-        if not self.has_login:
+        if not job.client.has_login:
             log.warning(
                 "Without GITHUB_TOKEN or GH_TOKEN, github.com allows 60 requests an hour "
                 "(5,000 with a token)."
@@ -71,20 +71,16 @@ class Api(Pages):
         )
         if canonical_repo(self.repo) != canonical_repo(location.repo):
             job.notes.append(
-                f"{location.repo} is now {self.repo}; configure the rename to mine both as one"
+                f"{location.repo} is now {self.repo}; other archives may need an alias"
             )
 
     def _repository(self, name: str) -> _Repository:
+        has_login = self._client.has_login
+        why = "the token cannot see it" if has_login else "it is private and needs a token"
         try:
-            return self._client.get_json(f"{self.root}/repos/{name}").shaped(_Repository)
+            with if_missing(f"there is no repository {name}, or {why}"):
+                return self._client.get_json(f"{self.root}/repos/{name}").shaped(_Repository)
         except DownloadError as error:
-            if error.status == HTTPStatus.NOT_FOUND:
-                why = (
-                    "the token cannot see it"
-                    if self.has_login
-                    else "it is private and needs a token"
-                )
-                raise DownloadError(f"there is no repository {name}, or {why}") from None
             is_retired = error.status in (HTTPStatus.GONE, HTTPStatus.BAD_REQUEST)
             if not (is_retired and _VERSION_HEADER in self._client.headers):
                 raise

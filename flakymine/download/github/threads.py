@@ -52,6 +52,7 @@ class ThreadsState(State):
     pulls_bookmark: tuple[float, str] | None = None
     """The deepest place reached in the list of pull requests: its time, and the link onward."""
     first_search: float | None = None
+    repo: str | None = None
 
 
 class Threads:
@@ -62,6 +63,9 @@ class Threads:
         self.api = api
         self.inline_comments_since = math.inf
         """From when on this run has all inline comments, through the repository-wide list."""
+        # Threads that were saved under a former name would be mined as another project.
+        if self.state.repo != api.repo:
+            self.state.repo, self.state.lists, self.state.last_answers = api.repo, {}, {}
 
     def load(self, number: int) -> Json | None:
         record: Json | None = self.folder.load_json(f"{number}.json")
@@ -76,6 +80,8 @@ class Threads:
         if record is None and _time(head["created_at"]) >= self.job.period.end:
             return None
         record = record or _new_record()
+        if part in record and record[part].get("html_url") != head.get("html_url"):
+            record[part], record["fetched"] = head, dict.fromkeys(record["fetched"], "")
         # Lists, searches and single answers differ in their extras; that is no change.
         if part not in record or _time(head["updated_at"]) > _time(record[part]["updated_at"]):
             record[part] = head
