@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from flakymine.labelling.classify import classify
     from flakymine.learning.evaluation import evaluate, write_sample
     from flakymine.learning.training import train
+    from flakymine.learning.validation import Validation, agreement, disagreements, validate
     from flakymine.mining import load, mine
     from flakymine.pipeline.reading import read
     from flakymine.study import Study
@@ -21,7 +22,10 @@ __all__ = [
     "FlakymineError",
     "Message",
     "Study",
+    "Validation",
+    "agreement",
     "classify",
+    "disagreements",
     "evaluate",
     "fetch",
     "load",
@@ -29,12 +33,17 @@ __all__ = [
     "read",
     "sample_archive",
     "train",
+    "validate",
     "write_sample",
 ]
 
 # Imported on first use, so that `import flakymine` loads no heavy library.
 _HOMES = {
     "Study": "study",
+    "Validation": "learning.validation",
+    "agreement": "learning.validation",
+    "disagreements": "learning.validation",
+    "validate": "learning.validation",
     "classify": "labelling.classify",
     "evaluate": "learning.evaluation",
     "fetch": "download",

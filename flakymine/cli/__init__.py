@@ -24,7 +24,10 @@ COMMANDS = (
     "compare",
     "report",
     "export",
+    "bundle",
     "evaluate",
+    "agreement",
+    "validate",
     "train",
 )
 _ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
