@@ -101,8 +101,9 @@ def _row(
     cohort: _Cohort,
     waits: dict[Project, list[survival.Wait]],
 ) -> Comparison:
+    # What a thread or a rater found not to be flaky is no part of any rate.
     statuses = Counter(incident.status for incident in cohort.incidents)
-    incidents, fixed = len(cohort.incidents), statuses["fixed"]
+    incidents, fixed = statuses.total() - statuses["not_flaky"], statuses["fixed"]
     low, high = survival.wilson(fixed, incidents)
     median = survival.median(survival.kaplan_meier(waits[project]))
     fixes = survival.follow_fixes(cohort.scope, cohort.incidents).values()

@@ -32,10 +32,11 @@ def _trend(answer: pd.DataFrame) -> str:
 
 def _outcomes(answer: pd.DataFrame) -> str:
     counts = answer.groupby("outcome")["incidents"].sum().drop("duplicate")
+    steady = counts["not_flaky"]
     return (
-        f"Of {counted(counts.sum(), 'incident')}, {counts['fixed']:,} ended in a fix "
+        f"Of {counted(counts.sum() - steady, 'incident')}, {counts['fixed']:,} ended in a fix "
         f"and {counts['closed']:,} in a close without one."
-    )
+    ) + f" Not flaky after all: {steady:,} more." * bool(steady)
 
 
 def _time_to_fix(answer: pd.DataFrame) -> str:

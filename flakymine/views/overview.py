@@ -80,7 +80,7 @@ class Overview:
 
     @cached_property
     def statuses(self) -> list[str]:
-        return [incident.status for incident in self.scope.opened_in_period()]
+        return [i.status for i in self.scope.opened_in_period() if i.status != "not_flaky"]
 
     @property
     def subjects(self) -> int:

@@ -22,7 +22,7 @@ def two():
 def test_counts_and_rates_agree_with_a_count_by_hand(two):
     columns = "repo", "threads", "incidents", "incidents_per_1000_threads", "share_fixed"
     assert rows(two.compare(), *columns, "not_flaky", "reruns_per_pull") == [
-        ("acme/kiln", 8, 5, 625, 0.6, 1, 0.5),
+        ("acme/kiln", 8, 4, 500, 0.75, 1, 0.5),
         ("acme/loom", 1, 3, 3000, 0, 0, None),
     ]
     assert rows(two.compare(), "fixes_followed", "recurred") == [(2, 1), (0, 0)]
@@ -46,4 +46,4 @@ def test_the_log_rank_test_is_the_same_as_on_the_curves(two):
 
 def test_a_row_for_each_period(two):
     kiln = two.compare(per="year", repo="acme/kiln")
-    assert rows(kiln, "period", "threads", "incidents") == [(day(0), 7, 4), (day(365), 1, 1)]
+    assert rows(kiln, "period", "threads", "incidents") == [(day(0), 7, 3), (day(365), 1, 1)]
