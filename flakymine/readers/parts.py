@@ -85,9 +85,7 @@ def part_digest(part: Part) -> str:
     return content.hexdigest()[:32]
 
 
-def read_part(
-    part: Part, share: Share = ALONE, map: git.Mapper = map, checkout: bool = True
-) -> Iterator[Item]:
+def read_part(part: Part, share: Share = ALONE, map: git.Mapper = map) -> Iterator[Item]:
     """Stream the messages of a part. Bad input never raises: it gives a `Problem`.
 
     The shares (0, n) to (n - 1, n) together give each message once, and each problem at least once.

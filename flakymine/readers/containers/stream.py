@@ -42,7 +42,8 @@ class Stream(io.BufferedIOBase):
 
     def head(self, size: int = HEAD_BYTES) -> bytes:
         """The next bytes, left unread. Never raises: `error` says why they are fewer."""
-        self._fill(size)
+        if not (self._has_ended or self.error) and size > len(self._buffer) - self._start:
+            self._fill(size)
         return self._buffer[self._start : self._start + size]
 
     def read(self, size: int | None = -1, /) -> bytes:
@@ -70,8 +71,6 @@ class Stream(io.BufferedIOBase):
 
     def _fill(self, size: int) -> None:
         missing = size - (len(self._buffer) - self._start)
-        if missing <= 0 or self._has_ended or self.error:
-            return
         pieces = []
         try:
             while missing > 0 and (chunk := next(self._chunks, None)) is not None:

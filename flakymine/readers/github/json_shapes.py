@@ -42,6 +42,8 @@ def read_json(value: object, source: str) -> list[Message | Problem] | None:
 
 
 def _read_record(record: Fields) -> list[Message] | None:
+    if _is_rest_comment(record) and (thread := thread_by_url(record)):
+        return list(filter(None, [read_comment(record, thread)]))
     if activity.is_event(record):
         return activity.read_event(record)
     if activity.is_delivery(record):
@@ -59,6 +61,12 @@ def _read_record(record: Fields) -> list[Message] | None:
     if record.has("items") and record.has("total_count", "incomplete_results"):
         return _read_search(record)
     return _read_collection(record) or _read_fragment(record)
+
+
+def _is_rest_comment(record: Fields) -> bool:
+    """The commonest record of all, so it is asked for first."""
+    fields = record.values
+    return "issue_url" in fields and "body" in fields and not record.has("number", "event", "title")
 
 
 def _read_backup(backup: Fields, field: str) -> list[Message] | None:

@@ -17,6 +17,7 @@ _EVENTS = frozenset(
     locked unlocked milestoned demilestoned pinned unpinned connected disconnected transferred
     """.split()  # noqa: SIM905
 )
+_MERE_REFERENCES = ("referenced", "cross-referenced")
 
 
 def is_timeline_event(value: object) -> bool:
@@ -27,6 +28,8 @@ def is_timeline_event(value: object) -> bool:
 
 def read_loose_events(events: list[Fields], source: str) -> list[Message]:
     """Give each event to the thread that it names, else to the one that the file is about."""
+    if all(event.values["event"] in _MERE_REFERENCES for event in events):
+        return []  # There is no message to carry them.
     named = [_named_thread(event) for event in events]
     fallback = _only_thread(named) or _thread_in_name(events, source)
     timelines: dict[tuple[str | None, str | None], Timeline] = {}
