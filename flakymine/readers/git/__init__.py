@@ -21,9 +21,7 @@ def clone_stamp(path: str) -> str:
     return stamp(path)
 
 
-def read_clone(
-    path: str, source: str, map: Mapper = map, checkout: bool = False
-) -> Iterator[Message | Problem | Checkout]:
+def read_clone(path: str, source: str, map: Mapper = map) -> Iterator[Message | Problem | Checkout]:
     """One `committed` message for each commit, in the order of landing, then what the tip holds.
 
     Most of the work is done in calls of `map`, which may be an executor's.
