@@ -1,4 +1,4 @@
-"""Telling robots' accounts from people's, by name."""
+"""Robots: their accounts, their routine logs, and their notices in a fixed form."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ from functools import lru_cache
 
 from flakymine.core.config import Config
 from flakymine.core.records import Message
+from flakymine.extract.cues import Cue, Marks
+from flakymine.extract.titles import Intent, read_title
+from flakymine.extract.wordings.phrases import MAINLINE
 
 _KNOWN = frozenset(
     """
@@ -24,6 +27,67 @@ _BOT_NAME = re.compile(
 _PERSON = re.compile(
     r"(?:(?<![lh])ab|tal|cha|ca)bot\d*$|^(?!apache|asf)(?:[a-z]+[ .]|[a-z]{1,2})jenkins\d*$"
 )
+
+# The reports of a patch's checks, of its coverage and of its conflicts.
+_ROUTINE = re.compile(
+    r"[-+]1 overall|Here are the results of testing|Codecov|Coverage (?:Status|Report)"
+    r"|supplementary metadata|contributor license|\bCLA\b"
+)
+_UNDER_REVIEW = re.compile(
+    r"(?:Change|CL) \S{1,200} mentions this issue(?:: `?(?P<title>[^`\n]{1,600}))?"
+)
+# Apache's Jira relays each commit that names a ticket, and Jenkins each build that holds one.
+_COMMITTED = re.compile(
+    r"Commit [0-9a-f]{40} in \S{1,100} branch refs/heads/(?P<branch>\S{1,200}) from [^\n]{0,200}\n"
+    r"\[ ?https?://[^\n]{1,400}\]\s{1,9}(?P<title>[^\n]{1,600})"
+)
+_INTEGRATED = re.compile(
+    r"(?:[A-Z]{5,9}: +)?Integrated in [^\n]{1,200}#\d+ \(See [^\n]{1,400}\)\s{0,12}"
+    r"(?P<title>[^\n]{0,600})"
+)
+# Go's watchflakes collects the failures that the script in an issue's description matches.
+_FLAKE_SCRIPT = re.compile(r"^\s{0,9}#!watchflakes\b", re.MULTILINE)
+_FLAKES_FOUND = "Found new dashboard test flakes"
+_SHARED_BRANCH = re.compile(rf"{MAINLINE}|(?:(?:branch|release|support|rel)[-_/])?v?\d[\w.-]*")
+_TOGGLED: dict[Intent | None, str] = {"skip": "skipped", "unskip": "unskipped"}
+_HEAD_CHARS = 400
+
+
+def is_routine(body: str) -> bool:
+    """Whether a robot's comment is one that it leaves on every change."""
+    return _ROUTINE.search(body, 0, _HEAD_CHARS) is not None
+
+
+def read_notice(body: str, thread: str | None) -> Marks | None:
+    """All the cues of a notice, which may be none. None for any other text.
+
+    That of a change says what the change's own title says.
+    """
+    if body.startswith(_FLAKES_FOUND):
+        return {"again": Cue("again", _FLAKES_FOUND)}
+    notice = _UNDER_REVIEW.match(body) or _COMMITTED.match(body) or _INTEGRATED.match(body)
+    if notice is None:
+        return None
+    words, title = notice["title"] or notice[0], read_title(notice["title"])
+    if title.intent in ("debug", "remove") or title.is_revert:
+        return {}
+    if notice.re is _UNDER_REVIEW:
+        return {} if title.intent in _TOGGLED else {"patch": Cue("patch", words)}
+    is_shared = notice.re is _INTEGRATED or _SHARED_BRANCH.fullmatch(notice["branch"])
+    if not (is_shared and _is_for_ticket(words, thread)):
+        return {}
+    names = [_TOGGLED.get(title.intent, "landed"), *["fixed"] * title.also_fixes]
+    return {name: Cue(name, words) for name in names}
+
+
+def has_flake_script(description: str) -> bool:
+    return "#!watchflakes" in description and _FLAKE_SCRIPT.search(description) is not None
+
+
+def _is_for_ticket(subject: str, thread: str | None) -> bool:
+    """A commit that names the ticket only further down is another ticket's work."""
+    ticket = re.escape(thread or "").replace(r"\-", "[-. ]")
+    return re.search(rf"\b{ticket}\b", subject, re.IGNORECASE) is not None
 
 
 def is_from_bot(message: Message, config: Config) -> bool:

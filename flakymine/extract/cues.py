@@ -1,57 +1,36 @@
-"""Cues: the things that one message's prose says, each with the words that say it."""
+"""From wordings to cues: the one piece of code that applies the tables and their rules."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from flakymine.extract import vocabulary as v
-from flakymine.extract.claims import REVIEW_SITE, find_claims, find_happy_ending
-from flakymine.extract.excuses import find_excuse
-from flakymine.extract.flakiness import find_wordings, sentence_speaks_of_tests
-from flakymine.extract.intents import MEANS_FLAKY
-from flakymine.extract.lookalikes import is_about_tooling
+from flakymine.extract.patterns import PatternSet, PatternTable
 from flakymine.extract.sentences import Sentence
-from flakymine.extract.sightings import find_plus_one, find_sighting
 from flakymine.extract.text import Text
+from flakymine.extract.wordings import flakiness, progress
 
 CueName = Literal[
     "flaky",  # a test or job is flaky
-    "erratic",  # something fails now and then, which may or may not be a test
-    "told",  # either is news, as against being taken as known
-    "quiet",  # it has not been seen, or cannot be brought about
-    "tried",  # it tells of runs that passed, or that were made to test a fix
-    "varies",  # a loose hint that the outcome is not the same on every run
-    "chance",  # a word of chance beside a failure or a test, in any mood
-    "cures",  # flakiness is to be fixed or avoided
-    "may_flake",  # flakiness as a possibility
-    "idle",  # a question, or talk of flakiness at large
-    "no_longer",  # it used to be flaky
-    "aside",  # the flakiness is another change's business
-    "another_flake",  # "a different flaky test"
-    "unrelated",  # a failure is not this change's doing
-    "unrelated_run",  # and the words show that failure to be CI's
+    "no_longer",  # it used to be
     "failure",  # a test or job failed
+    "unrelated",  # a failure is not this change's doing
     "again",  # one more sighting
-    "plus_one",  # a sighting, or a vote for a patch
     "old_branch",
     "analysis",  # talk of the cause
     "steady",  # it fails every time, or is no flake
-    "breakage",
+    "breakage",  # a weaker sign of that
+    "patch",  # a change is under review outside GitHub
     "fixed",
-    "mended_failure",  # the unrelated failure is said to have been fixed
     "withdrawn",
     "landed",  # this change, or under a report the fix, has landed
     "queue_passed",  # bors-ng's notice, after which it pushes the change and closes it
-    "patch",  # a change is under review outside GitHub
     "skipped",
     "unskipped",
-    "skips_it",  # this change skips the test
-    "unskips_it",  # this change turns it on again
     "fixed_flake",  # as "fixed", in a sentence that itself speaks of flakiness
     "skipped_flake",
 ]
+"""The marks that outlast the text, for labelling and linking."""
 
 
 class Cue(NamedTuple):
@@ -59,195 +38,206 @@ class Cue(NamedTuple):
     words: str
 
 
-_SKIPS_IT = v.words(
-    r"(?:^\W*|so |let's |this (?:pr |patch |change )?|temporarily |i'm |am )"
-    r"(?:just |temporarily )?(?:skip|disabl|ignor|mut|quarantin)\w* "
-    r"(?:it|them|for now|until|(?:(?:this|these|the|a|two|three|some) )?(?:\w+ )?\w*(?:test|spec)s?"
-    r"(?! (?:cache|data|server|setup|output)))"
-    rf"|adds? (?:an?|the) {v.SKIP_MARKER}|off (?:by default )?(?:until|for now)"
-    r"|(?:skipp|disabl|exclud|ignor|mut|quarantin)(?:ed|ing)(?: it| them)? "
-    r"(?:until|for now|while we)"
-)
-_UNSKIPS_IT = v.words(
-    r"(?:^\W*|this (?:pr |patch |change )?)(?:un-?(?:skip|mut)|re-?enabl)(?:s|es|p?ing)"
-)
-_WITHDRAWN = v.words(
-    r"wrong (?:test|issue|pr|ticket|thread|bug)|spoke too soon|never ?mind|scratch that"
-    r"|(?:ignore|disregard) (?:that|my)"
-)
-_OLD_BRANCH = v.words(
-    r"(?:old|older|stale|release|stable|maintenance) branch\w*|before the fix|predates"
-    r"|(?:not|\w+n't) (?:been |yet )?rebased",
-    r"(?:without|(?:not|\w+n't) (?:have|include|contain)) the fix|needs? (?:a |to be )?backport\w*"
-    r"|(?:on|in) (?:the )?(?:[a-z]+[-/])?v?\d+\.(?:x|\d+)(?:\.x)? branch",
-)
-_ANALYSIS = v.words(
-    r"because|comes from|caused by|root cause|the (?:reason|cause|problem is|issue is)|due to"
-    r"|i (?:think|suspect|believe)",
-    r"what's happening|looks like (?:a|the|some\w*)|explains?|turns out|the fix|to fix|suggest\w*",
-)
-_ASIDE = v.words(
-    r"unrelated|note that|still|separate(?:ly)?|follow-?up"
-    r"|(?:not|\w+n't) (?:\w+ )?(?:fix|address)\w*"
-    r"|known|pre-?existing|except|apart from"
-)
-_GENERALITY = v.words(
-    r"^\W*flake?y tests (?!seem|again|in|on|here|are unrelated|:)\w+ \w+ \w+|in general|generally"
-    r"|nobody likes|the worst|(?:avoid|hate|want) flake?y|tests should"
-    r"|^thank\w*(?: \S+){0,2} for(?: \S+){1,5} flak\w+"
-)
-_SEED = v.words(r"seeds?|with this (?:patch|diff)|sleep|repro\w*")
-# "Fails for everyone once in a while" and "another test fails on each run" are not steady.
-_AT_TIMES = v.words(
-    r"once in a while|now and then|at random|randomly"
-    r"|(?:different|random) (?:\w+ )?(?:tests?|ones?|places?|points?)"
-)
-_OF_USERS = v.words(r"users?|customers?|production|in prod|in the wild")
-# With no failure beside them, these tell how tests are written.
-_HABITUAL = re.compile(r"often|frequently|rarely|periodically|seldom")
-_PAST = v.words(r"formerly|previously|used to|no longer|no (?:evidence|signs?) (?:of|that)")
-# "This flaky test" takes the flakiness as known, where "it is flaky" tells of it.
-_DEFINITE = re.compile(r"\b(?:the|this|these|that|those|its|their|of|for|about) (?:(?!test)\w+ )?$")
-_ANOTHER = re.compile(r"\b(?:another|different|other|unrelated) $")
-_FAILURES = re.compile(
-    r"\bfailures\b|(?:^|the |this |that )failure (?:is|was|looks|seems|has|does)"
-)
-_TRIED = v.words(
-    r"green|solid|pass(?:e[sd]|ing)|clean(?:ly)?|succe(?:ss(?:ful)?|eded)"
-    r"|no (?:\w+ )?(?:failures|flakes)",
-    r"stress(?:[- ](?:test\w*|runs?)|ing)|repeated runs?|multiplex\w*"
-    r"|with (?:the|this|my) (?:fix|patch)",
-    r"^\W*ci(?: runs?| results?)?(?=:? url)|run all|(?:ci|test) results",
-)
-_QUIET = v.words(
-    r"(?:not|\w+n't|never|no longer) "
-    r"(?:\w+ ){0,2}(?:seen?|seeing|fail\w*|happen\w*|repro\w*|observed)"
-    r"(?! every| always| all| consistently| reliably| locally)"
-)
+Marks = dict[str, Cue]
+"""By name, all that is known to hold of a text."""
 
-_OF_FLAKE: tuple[tuple[CueName, CueName], ...] = (
-    ("fixed", "fixed_flake"),
-    ("skipped", "skipped_flake"),
-)
-_MENTIONED: tuple[tuple[CueName, re.Pattern[str]], ...] = (
-    ("analysis", _ANALYSIS),
-    ("breakage", v.BREAKAGE),
-    ("old_branch", _OLD_BRANCH),
-    ("queue_passed", v.words(r"^(?:#+ )?build succeeded(?=:?$)")),
-    ("skips_it", _SKIPS_IT),
-    ("unskips_it", _UNSKIPS_IT),
-    ("withdrawn", _WITHDRAWN),
-)
+_Groups = Mapping[str, Mapping[str, str]]
 
 
-def find_cues(text: Text) -> Iterator[tuple[CueName, Cue, Sentence]]:
-    """Every cue of a message's prose, with the sentence that holds it."""
-    shows_failure = bool(text.run_urls or text.failure_in_log)
-    if plus_one := find_plus_one(text.sentences):
-        yield "plus_one", Cue("again", plus_one.text), plus_one
-    toggles = False
-    for sentence in text.sentences:
-        spellings = [mention.spelling for mention in text.mentions_in(sentence)]
-        names_test, plain = bool(spellings), sentence.with_tests_named(spellings)
-        found = dict(reversed(list(_flakiness(sentence, names_test))))
-        is_of_flake = "flaky" in found or "cures" in found or "erratic" in found
-        found.update(_failure(plain, names_test, shows_failure=shows_failure))
-        if "idle" not in found and (chance := _chance(sentence, names_test)):
-            found["chance"] = Cue("outcome_varies", sentence.quote(chance))
-        for name, match in _progress(plain):
-            found.setdefault(name, Cue(name, sentence.quote(match)))
-        if "fixed" in found and "unrelated" in found:
-            found["mended_failure"] = found["fixed"]
-        for name, of_flake in _OF_FLAKE:
-            if name in found and (is_of_flake or _quarantines(found[name], sentence, names_test)):
-                found[of_flake] = found[name]
-        toggles |= "skipped" in found or "unskipped" in found
-        yield from ((name, cue, sentence) for name, cue in found.items())
-    if not toggles and (ending := find_happy_ending(text.sentences)):
-        yield "fixed", Cue("fixed", ending[0].quote(ending[1])), ending[0]
-    if text.sentences and (review := REVIEW_SITE.search(text.prose)):
-        yield "patch", Cue("patch", review[0]), text.sentences[0]
+class Wordings:
+    """Tables of wordings. Each that matches leaves its name as a mark, and `group.mood` too."""
 
+    def __init__(self, words: Mapping[str, str], statements: _Groups, claims: _Groups) -> None:
+        groups = {**statements, **claims}
+        self._claims = frozenset(claims)
+        self._group_of = {name: group for group, own in groups.items() for name in own}
+        grouped = {name: pattern for own in groups.values() for name, pattern in own.items()}
+        self.table = PatternTable({**words, **grouped})
 
-def _quarantines(claim: Cue, sentence: Sentence, names_test: bool) -> bool:
-    """Only flaky tests are quarantined or muted, but so are files and microphones."""
-    is_said = MEANS_FLAKY.search(claim.words.lower()) is not None
-    return is_said and (names_test or sentence_speaks_of_tests(sentence))
-
-
-def _flakiness(sentence: Sentence, names_test: bool) -> Iterator[tuple[CueName, Cue]]:
-    lowered = sentence.lowered
-    for rule, match, plain in find_wordings(sentence, names_test=names_test):
-        cue = Cue(rule, sentence.quote(match))
-        is_general = sentence.search(_GENERALITY) or (not names_test and is_about_tooling(lowered))
-        if sentence.is_asked(match) or is_general:
-            yield "idle", cue
-            return
-        if sentence.is_negated(match) or _PAST.search(lowered, 0, match.start()):
-            yield "no_longer", cue
-            if re.search(
-                r"(?:not|n't) (?:really |actually )?(?:a )?$", lowered[: match.start()]
-            ) and not sentence.is_unreal(match):
-                yield (
-                    "steady",
-                    Cue("not_a_flake", sentence.text[max(0, match.start() - 12) : match.end()]),
+    def find(self, sentence: Sentence) -> Marks:
+        marks: Marks = {}
+        for name, pattern in self.table.candidates(sentence.lowered):
+            group = self._group_of.get(name)
+            for match in pattern.finditer(sentence.lowered):
+                cue = Cue(name, sentence.quote(match))
+                marks.setdefault(name, cue)
+                if group is None:
+                    break
+                mood = sentence.mood(
+                    match, of_flakiness=group == "flakiness", of_claim=group in self._claims
                 )
-            return
-        if v.FIXES.search(lowered, max(0, match.start() - 70), match.end()):
-            yield ("cures" if plain else "may_flake"), cue
-        elif sentence.is_unreal(match):
-            yield "may_flake", cue
-        else:
-            yield ("flaky" if plain else "erratic"), cue
-            if rule != "flaky_word" or not _DEFINITE.search(lowered, 0, match.start()):
-                yield "told", cue
-            if _ANOTHER.search(lowered, 0, match.start()):
-                yield "another_flake", cue
-            if sentence.search(_ASIDE):
-                yield "aside", cue
+                marks.setdefault(f"{group}.{mood}", cue)
+                if mood == "stated":
+                    break
+        return marks
 
 
-def _chance(sentence: Sentence, names_test: bool) -> re.Match[str] | None:
-    match = sentence.search(v.FAILS_AT_TIMES)
-    if not match and sentence.search(v.FAILURE):
-        patterns = (v.CHANCE, v.FREQUENCY, v.ORDER_DEPENDENT)
-        match = next(filter(None, map(sentence.search, patterns)), None)
-    elif not match and (chance := sentence.search(v.CHANCE)):
-        is_of_tests = names_test or sentence_speaks_of_tests(sentence)
-        match = chance if is_of_tests and not _HABITUAL.fullmatch(chance[0]) else None
-    if match and sentence.search(_OF_USERS) and not sentence_speaks_of_tests(sentence):
+class Rule:
+    """Gives a mark where a condition on other marks holds.
+
+    In the condition a space means "and", `|` "or", and `-` "not". The first term supplies the
+    words, and the rule's name too unless `name` is given, in which `{}` stands for that name.
+    """
+
+    def __init__(
+        self, mark: str, condition: str, name: str = "{}", confidence: float = 0.8
+    ) -> None:
+        self.mark, self.condition, self.name, self.confidence = mark, condition, name, confidence
+        first, *terms = condition.split()
+        self._first = first.split("|")
+        self._needed = [frozenset(term.split("|")) for term in terms if term[0] != "-"]
+        self._barred = frozenset(term[1:] for term in terms if term[0] == "-")
+
+    def match(self, marks: Marks) -> Cue | None:
+        for name in self._first:
+            if name in marks:
+                found = marks.keys()
+                if any(map(found.isdisjoint, self._needed)) or not found.isdisjoint(self._barred):
+                    return None
+                return Cue(self.name.format(marks[name].rule), marks[name].words)
         return None
-    is_denied = match and sentence.is_negated(match) and "no more" not in sentence.lowered
-    return None if is_denied else match
 
 
-def _failure(
-    sentence: Sentence, names_test: bool, *, shows_failure: bool
-) -> Iterator[tuple[CueName, Cue]]:
-    steady = sentence.states(v.STEADY)
-    if steady and not (sentence.search(_SEED) or sentence.search(_AT_TIMES)):
-        yield "steady", Cue("fails_every_time", sentence.quote(steady))
-    failure = sentence.search(v.FAILURE)
-    on_ci = names_test or sentence.search(v.TESTS_OR_CI) is not None
-    if failure and on_ci and sentence.states(v.FAILURE):
-        yield "failure", Cue("failure", sentence.quote(failure))
-    if excuse := find_excuse(sentence, on_ci=on_ci, shows_failure=shows_failure):
-        cue = Cue("unrelated_failure", sentence.quote(excuse))
-        yield "unrelated", cue
-        if names_test or sentence_speaks_of_tests(sentence) or _FAILURES.search(sentence.lowered):
-            yield "unrelated_run", cue
+def add_marks(marks: Marks, rules: Iterable[Rule]) -> None:
+    """Apply the rules in order, so that each may build on those before it."""
+    for rule in rules:
+        if rule.mark not in marks and (cue := rule.match(marks)):
+            marks[rule.mark] = cue
 
 
-def _progress(sentence: Sentence) -> Iterator[tuple[CueName, re.Match[str]]]:
-    if match := sentence.states(v.VARIES):
-        yield "varies", match
-    if (match := sentence.states(_TRIED)) and not sentence.states(v.FAILURE):
-        yield "tried", match
-    if match := sentence.states(_QUIET):
-        yield "quiet", match
-    for name, pattern in _MENTIONED:
-        if match := sentence.search(pattern):
-            yield name, match
-    if match := find_sighting(sentence):
-        yield "again", match
-    yield from find_claims(sentence)
+# `plain` wording is said of a test or a job. `loose` wording may as well be said of a product.
+FLAKINESS_RULES = (
+    Rule("on_tests", "test_name|test_word|ci_word"),
+    Rule("plain", "flaky_word terse|on_tests|job_word|failure_word|flake_as_noun"),
+    Rule("plain", "foreign_flaky on_tests|foreign_test", "flaky_word"),
+    Rule("plain", "spurious_failure", "intermittent_failure"),
+    Rule("loose", "flaky_word|foreign_flaky", "flaky_word"),
+    Rule(
+        "at_times",
+        "intermittent failure_word|test_name|trouble|said_of_test|bare_verdict|title",
+        "intermittent_failure",
+    ),
+    Rule("at_times", "fails_at_times|passes_at_times|failed_once|both_outcomes", "fails_at_times"),
+    Rule("plain", "at_times on_tests"),
+    Rule("plain", "unstable said_of_test -unreleased", "unstable_test"),
+    Rule("plain", "unstable test_name title|failure_word|terse", "unstable_test"),
+    Rule("passes_on_retry", "same_code failure_word passes", "passes_on_retry"),
+    Rule("plain", "passes_on_retry|order_dependent on_tests failure_word|test_name"),
+    Rule("plain", "failure_frequency on_tests failure_word"),
+    Rule("loose", "at_times|passes_on_retry|order_dependent|failure_frequency"),
+    Rule("loose", "unstable bare_verdict|job_word terse -unreleased", "unstable_test"),
+)
+
+_SENTENCE_RULES = (
+    *FLAKINESS_RULES,
+    Rule("idle", "plain|loose flakiness.asked|generality"),
+    Rule("idle", "plain|loose tooling -test_name"),
+    Rule("no_longer", "plain|loose flakiness.denied -flakiness.stated -idle"),
+    Rule("cures", "plain flakiness.cured -idle"),
+    Rule("may_flake", "plain|loose flakiness.cured|flakiness.unreal -idle -cures"),
+    Rule("flaky", "plain flakiness.stated|same_code -idle -no_longer"),
+    Rule("erratic", "loose flakiness.stated|same_code -plain -idle -no_longer"),
+    Rule("told", "flaky|erratic -known_flaky"),
+    Rule("flaky_aside", "flaky|erratic aside"),
+    Rule(
+        "chance",
+        "chance_word|loose failure_word|on_tests -idle -of_users -chance.denied -no_longer",
+    ),
+    Rule("chance", "loose no_more"),
+    Rule("failure", "failure.stated on_tests|job_word"),
+    Rule("steady", "steady.stated -not_steady"),
+    Rule("steady", "no_flake no_longer", "not_a_flake"),
+    Rule(
+        "excused", "excuse.stated -other_work -blames_instead -flakiness.cured -condition -no_flake"
+    ),
+    Rule("unrelated", "excused failed_run", "unrelated_failure"),
+    Rule("unrelated", "excused failure_word on_tests|job_word", "unrelated_failure"),
+    Rule("unrelated", "hiccup excused on_tests|job_word", "unrelated_failure"),
+    Rule("unrelated", "excused terse shows_failure", "unrelated_failure"),
+    Rule("unrelated", "verdict|moody_ci.stated -no_flake", "unrelated_failure"),
+    Rule("unrelated_run", "unrelated on_tests|the_failures"),
+    Rule("tried", "tried.stated -failure.stated"),
+    Rule("quiet", "quiet.stated"),
+    Rule("again", "again.stated"),
+    Rule("again", "happened.stated when"),
+    Rule("again", "just_happened.stated terse"),
+    Rule("patch", "patch.stated"),
+    Rule("unskipped", "unskipped.stated|unskipped.hedged -own_copy"),
+    Rule("skipped", "skipped.stated|skipped.hedged|stopped.stated -own_copy -unskipped"),
+    Rule("landed", "landed.stated -own_copy -debugging"),
+    Rule("mended", "fixed.stated|fine_now"),
+    # A skip that landed is no fix, however green the builds have been since.
+    Rule(
+        "mended", "change_landed.stated|since_change ends_well.stated -goes_on -skipped -unskipped"
+    ),
+    Rule("mended", "change_landed.stated only_landed|closing.stated -skipped -unskipped"),
+    Rule("fixed", "mended -own_copy -debugging -own_patch"),
+    Rule("fixed", "mended fix_landed -own_copy -debugging"),
+    Rule("mended_failure", "fixed unrelated"),
+    Rule("fixed_flake", "fixed flaky|cures|erratic"),
+    Rule("skipped_flake", "skipped flaky|cures|erratic"),
+    Rule("skipped_flake", "skipped quarantine on_tests"),
+)
+_TEXT_RULES = (
+    Rule("patch", "review_link -blames"),
+    Rule("plus_one", "vote -approval"),
+    Rule(
+        "fixed",
+        "went_in.stated ends_well.stated|closing.stated one_line"
+        " -own_copy -debugging -goes_on -no_cure -skipped -unskipped",
+    ),
+)
+
+_WORDINGS = Wordings(
+    flakiness.WORDS | progress.WORDS, flakiness.STATEMENTS | progress.STATEMENTS, progress.CLAIMS
+)
+_REVIEW_SITE = PatternSet(
+    r"https?://(?:[\w.-]*(?:gerrit|review)[\w.-]*/\S*\d|go(?:lang)?\.\w+/cl/\d)"
+)
+# Past the first few, a sentence is read only if it has one of these.
+_OF_INTEREST = PatternSet(
+    r"fail|flak|test|\bci\b|fix|pass|commit|merg|patch|skip|abl(?:ed|ing)|ignor|mute|related|random"
+    r"|times|time ?out|intermit|sporad|spurious|stable|occasion|rac[ey]|again|branch|\bhang|luck"
+)
+_FIRST_SENTENCES = 3
+_TERSE_WORDS = 9
+_ONE_LINE_CHARS = 160
+_TELLING = frozenset(("plain", "loose", "failure", "steady", "excused", "varies.stated"))
+
+
+class Prose(NamedTuple):
+    """What an author's own lines say."""
+
+    marks: Marks
+    words: str
+    """The first sentences, and those that tell of a failure, with no test's name in them."""
+
+
+def read_prose(text: Text, most_sentences: int | None = None) -> Prose:
+    marks: Marks = {}
+    kept: list[str] = []
+    shows_failure = bool(text.run_urls or text.failure_in_log)
+    for position, sentence in enumerate(text.sentences[:most_sentences]):
+        is_first = position < _FIRST_SENTENCES
+        if not (is_first or _OF_INTEREST.search(sentence.lowered)):
+            continue
+        spellings = [mention.spelling for mention in text.mentions_in(sentence)]
+        named = sentence.with_tests_named(spellings)
+        own = _WORDINGS.find(named)
+        shape = {
+            "test_name": spellings,
+            "terse": named.lowered.count(" ") < _TERSE_WORDS,
+            "shows_failure": shows_failure,
+        }
+        own |= {name: Cue(name, "") for name, holds in shape.items() if holds}
+        add_marks(own, _SENTENCE_RULES)
+        own.pop("terse", None)
+        marks = own | marks
+        if is_first or not _TELLING.isdisjoint(own):
+            kept.append(named.lowered)
+    if "://" in text.prose and _REVIEW_SITE.search(text.prose):
+        marks["review_link"] = Cue("patch", "a link to a change under review")
+    if len(text.wording) < _ONE_LINE_CHARS:
+        marks["one_line"] = Cue("one_line", "")
+    add_marks(marks, _TEXT_RULES)
+    return Prose(marks, "\n".join(kept))

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
 import msgspec
 
-from flakymine.core.records import digest
-from flakymine.extract import vocabulary as v
-from flakymine.extract.flakiness import find_wordings, speaks_of_tests
-from flakymine.extract.intents import UNTIL_STEADY, Intent, acts_on_test, find_intent
-from flakymine.extract.lookalikes import (
-    is_about_tooling,
-    is_project_on_flakiness,
-    masked_lower,
-    without_nix_flakes,
-)
-from flakymine.extract.sentences import MAX_SENTENCE_CHARS, Sentence
-from flakymine.extract.sieve import absent_from
-from flakymine.testnames import Mention, find_tests, innermost
+from flakymine.core.records import Message, digest
+from flakymine.extract.cues import FLAKINESS_RULES, Cue, Marks, Rule, Wordings, add_marks
+from flakymine.extract.mentions import tests_in_title
+from flakymine.extract.patterns import compiled
+from flakymine.extract.sentences import MAX_SENTENCE_CHARS, Sentence, masked_lower
+from flakymine.extract.wordings import changes, flakiness
+from flakymine.testnames import Mention
+
+Intent = Literal["fix", "skip", "unskip", "debug", "add", "remove"]
+
+TITLED_ACTIONS = ("opened", "merged", "committed")
+"""A title is these messages' own. For any other it is context."""
 
 
 class Title(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -28,10 +28,6 @@ class Title(msgspec.Struct, frozen=True, omit_defaults=True):
     tests: tuple[Mention, ...] = ()
     flaky: str | None = None
     """Words that plainly say that a test or job is flaky."""
-    flaky_rule: str = "flaky_word"
-    erratic: str | None = None
-    """Words that say so if it is a test that fails, which the title leaves open."""
-    varies: str | None = None
     failure: str | None = None
     steadying: str | None = None
     """A change of the kind that cures flakes, such as a longer timeout in a test."""
@@ -39,8 +35,8 @@ class Title(msgspec.Struct, frozen=True, omit_defaults=True):
     intent_words: str = ""
     also_fixes: bool = False
     about_tests: bool = False
-    may_be_about_ci: bool = False
-    """It names code, a job or a build, which may as well be a product's."""
+    is_suggestive: bool = False
+    """The thread may turn out to be about a flaky test."""
     is_tooling: bool = False
     is_steady: bool = False
     is_umbrella: bool = False
@@ -55,13 +51,11 @@ class Title(msgspec.Struct, frozen=True, omit_defaults=True):
     core: str = ""
     """The same for a change, its backports and its reverts."""
 
-    @property
-    def is_suggestive(self) -> bool:
-        """Whether the thread may turn out to be about a flaky test."""
-        acts = self.intent in ("fix", "skip", "unskip", "remove") or self.is_revert
-        troubled = self.failure or self.steadying or self.varies or acts
-        toggles = self.intent in ("skip", "unskip")
-        return bool(self.flaky or self.erratic or toggles or (self.about_tests and troubled))
+
+class TitleReading(NamedTuple):
+    title: Title
+    marks: Marks
+    words: str
 
 
 # How merge scripts begin a subject that goes on with the pull request's title.
@@ -79,120 +73,145 @@ _BACKPORT = re.compile(
 )
 _DECORATION = re.compile(r"\(#\d+\)|\[[^\]]*\]|[\W_]")
 _CI_DIRECTIVE = re.compile(r"\[(?:skip[ -]\w+|\w+[ -]skip)\]")
-
-_STABILISE = v.words(
-    r"stabili[sz](?:e[sd]?|ing|ation)|(?:more|less) (?:robust|reliable|stable|deterministic"
-    r"|resilient|racy|brittle|fragile|sensitive to (?:timing|load|order)|(?:timing|order)[- ]\w+)",
-    r"(?:independent of|(?:not|\w+n't|avoid|stop|from) (?:depend|rely)(?:ing)? on) "
-    r"(?:the )?(?:[\w]+[ -])?"
-    r"(?:order\w*|timing|scheduling|clock|sleeps?|speed)",
-    r"robustify|de-?race|(?:calm|settle) down"
-    r"|^(?:\S+ )?(?:harden|steady|tame)(?= \S*test| \S+$| the \w+ (?:test|spec))",
-    r"pass (?:more )?(?:consistently|reliably|every time)|take the luck out",
-    rf"harden\w*{v.gap(3)}against (?:slow|timing|rac\w+|load)",
-    rf"make{v.gap(5)}(?:deterministic|reliable|robust|stable)"
-    rf"|(?:improve|increase)\w*{v.gap(4)}(?:stability|reliability)",
-    rf"(?:fix|avoid|remove|prevent|resolve|eliminate)\w*(?: an? \w+ of)?{v.gap(2)}"
-    r"(?:races?|non-?determinism|timing(?! out)|order dependenc\w+"
-    r"|port (?:clash|collision|conflict)\w*)|interfer\w+ with each other",
-)
-# "Re-enable after the fix" mends nothing itself.
-_MENDS = re.compile(
-    r"(?:(?!\b(?:after|since|now|following)\b).)*?\b(?:fix(?:e[sd]|ing)?\b|de-?flak|repair)"
-)
-_STEADYING = v.words(
-    rf"(?:increas|bump|rais|extend|relax|loosen|widen|longer|larger|higher)\w*{v.gap(4)}\w*"
-    r"(?:time-?outs?|tolerances?|[ar]tol|deadline|thresholds?)",
-    rf"(?:fix|avoid|prevent)\w*{v.gap(3)}(?:time-?outs?|hangs?)|a?wait\w*|poll\w*|missing sync\w*",
-    r"(?:fixed|pin|fix|set|pinned) (?:the |a )?(?:random )?seed|freeze (?:the )?(?:time|clock)"
-    r"|(?:fake|mock|simulated|virtual|manual) (?:timers?|clock|time)"
-    r"|(?:free|random|ephemeral|unique) ports?|port 0",
-    r"seed (?:the )?(?:rng|random\w*)|(?:more|extra) time|serially|isolate"
-    r"|instead of (?:a )?sleep\w*|(?:replac|remov|drop)\w+ (?:the )?sleeps?|sort\w*"
-    r"|port (?:clash|collision|conflict)s?|headroom|slack|retry",
-    rf"(?:reset|clear|clean up|restore)\w*{v.gap(4)}(?:between|after each|before each)",
-)
-_SCOPE = re.compile(r"\b(?:on|under) (?!the\b)[\w.-]+(?: and [\w.-]+)?")
 _CODE = re.compile(r"\w[_./#:]\w|[a-z]{2}[A-Z]|`")
-_UMBRELLA = v.words(
-    r"umbrella|tracking|tracker|meta|epic|list of|tally|(?:test )?reliability report"
-)
-_LIST_OF_FLAKES = re.compile(
-    r"\W*(?:(?:list of|tracking(?: issue)?(?: for|:)) (?:\w+ )?flake?y tests"
-    r"|flake?y tests? (?:list|tracker|tracking(?: issue)?))\W*$"
-)
-_FLAKE_TAG = re.compile(r"\[flak\w+\]")
 _DISABLES = re.compile(r"DISABLED (?:test|\S+ [(/])")
+_FLAKE_TAG = re.compile(r"\[flak\w+\]")
+
+_WORDINGS = Wordings(flakiness.WORDS | changes.WORDS | changes.VERBS, flakiness.STATEMENTS, {})
+_RULES = (
+    *FLAKINESS_RULES,
+    Rule("about_tests", "on_tests|flake_tag"),
+    Rule("is_tooling", "tooling|flake_project -test_name -list_of_flakes"),
+    Rule("unskip", "removes_marker|unskips_test"),
+    Rule("skip", "adds_marker|skips_test -unskip"),
+    # pytest's `flaky` marker retries a test, where other runners stop counting its result.
+    Rule("fix", "marks_flaky pytest_name as_flaky -skip -unskip"),
+    Rule("skip", "marks_flaky -fix_verb -fix -unskip"),
+    Rule("fix", "fix_verb -debug_verb"),
+    Rule("debug", "debug_verb"),
+    Rule("remove", "remove_verb"),
+    Rule("add", "add_verb"),
+    Rule(
+        "stabilises", "stabilises_test|stabilise_object|fixes_race about_tests", "stabilises_test"
+    ),
+    Rule("fix", "stabilises -debug -remove -add"),
+    Rule("stabilises", "until_steady skip about_tests", "stabilises_test"),
+    Rule("breaks_after", "failure_word since_change"),
+    Rule("denied", "flakiness.denied -flakiness.stated -fix -skip -unskip -remove"),
+    Rule("flaky", "plain|stabilises -is_tooling -denied"),
+    Rule("flaky", "loose skip code -is_tooling"),
+    Rule("erratic", "plain|loose -is_tooling -denied"),
+    Rule("varies", "varies.stated|varies.unreal|varies.denied about_tests"),
+    Rule("steadying", "longer_wait|less_chance about_tests"),
+    Rule("steady", "steady.stated"),
+    Rule("steady", "breakage -flaky"),
+    Rule("also_fixes", "stabilises|mends unskip -undoes"),
+    Rule("suggestive", "flaky|erratic|skip|unskip|disables|fixes_race|stabilises_test"),
+    Rule("suggestive", "failure_word|steadying|varies|fix|remove|revert about_tests"),
+)
+_INTENTS: tuple[Intent, ...] = ("unskip", "skip", "fix", "debug", "remove", "add")
+_ACTS_ON_TEST = {
+    "skip_verb": "skips_test",
+    "unskip_verb": "unskips_test",
+    "stabilise_verb": "stabilise_object",
+}
 
 
-def read_title(title: str | None, body: str = "") -> Title:
-    """Read a title. The body only tells a Nix flake from a flaky test."""
-    title = " ".join((title or "")[:MAX_SENTENCE_CHARS].split())
-    return _read(title, without_nix_flakes(masked_lower(title), body))
+def own_title(message: Message) -> str:
+    """The title. A commit with none, or with GitHub's own for a merge, has it as its first line."""
+    title = message.title or ""
+    is_stand_in = not title or title.startswith(("Merge pull request #", "Auto merge of #"))
+    if message.action == "committed" and is_stand_in:
+        return message.body.strip().partition("\n")[0]
+    return title
+
+
+def read_title(title: str | None) -> Title:
+    return take_title_apart(title or "").title
+
+
+def take_title_apart(title: str, body: str = "") -> TitleReading:
+    """The body only tells a Nix flake from a flaky test."""
+    title = " ".join(title[:MAX_SENTENCE_CHARS].split())
+    return _read(title, masked_lower(title, body))
 
 
 @lru_cache(maxsize=4096)
-def _read(title: str, lowered: str) -> Title:
+def _read(title: str, lowered: str) -> TitleReading:
     merge = _MERGE.match(lowered)
     title, lowered = (title[merge.end() :], lowered[merge.end() :]) if merge else (title, lowered)
     start, undoes = 0, False
     while revert := _REVERT.match(lowered, start):
         start, undoes = revert.end(), undoes ^ (revert[1] is None)
     lowered = _CI_DIRECTIVE.sub(lambda match: " " * len(match[0]), lowered)
-    sentence = Sentence(title[start:], lowered[start:], absent_from(lowered[start:]))
-    tests = tuple(innermost(find_tests(sentence.text, "title")))
-    about_tests = bool(tests or _FLAKE_TAG.match(lowered)) or speaks_of_tests(lowered)
-    is_tooling = not (tests or _LIST_OF_FLAKES.match(lowered)) and (
-        is_about_tooling(lowered) or is_project_on_flakiness(lowered)
+    tests = tuple(tests_in_title(title[start:]))
+    sentence = Sentence(title[start:], lowered[start:]).with_tests_named(
+        [m.spelling for m in tests]
     )
-    intent, intent_words = find_intent(sentence, tests)
-    names_test = bool(tests) or (intent == "skip" and _CODE.search(title) is not None)
-    wordings = [
-        wording
-        for wording in find_wordings(sentence, names_test=names_test, is_title=True)
-        if not is_tooling and (intent or not sentence.is_negated(wording.match))
-    ]
-    plain = next((wording for wording in wordings if wording.plain), None)
-    stabilises = _stabilises(sentence, tests) if about_tests else None
-    if stabilises and intent is None:
-        intent, intent_words = "fix", stabilises
-    stabilises = stabilises or (_found(UNTIL_STEADY, sentence) if intent == "skip" else None)
-    return Title(
+    marks = _WORDINGS.find(sentence)
+    shape = {
+        "terse": True,
+        "title": True,
+        "test_name": tests,
+        "pytest_name": any(mention.test.name.startswith("test_") for mention in tests),
+        "as_flaky": "marks_flaky" in marks and marks["marks_flaky"].words.lower().endswith("y"),
+        "code": _CODE.search(title),
+        "flake_tag": _FLAKE_TAG.match(lowered),
+        "revert": start,
+        "undoes": undoes,
+        "disables": _DISABLES.match(title),
+        "backport": _BACKPORT.search(lowered),
+    }
+    marks |= {name: Cue(name, title) for name, holds in shape.items() if holds}
+    for verb, mark in _ACTS_ON_TEST.items():
+        if verb in marks and (match := _verb_on_test(verb, sentence, marks)):
+            marks[mark] = Cue(verb, sentence.quote(match))
+    add_marks(marks, _RULES)
+    intent = next((intent for intent in _INTENTS if intent in marks), None)
+    marks = {name: cue for name, cue in marks.items() if name == intent or name not in _INTENTS}
+    said = {name: cue.words for name, cue in marks.items()}
+    reading = Title(
         tests=tests,
-        flaky=sentence.quote(plain.match) if plain else stabilises,
-        flaky_rule=plain.rule if plain else "stabilises_test",
-        erratic=sentence.quote(wordings[0].match) if wordings else None,
-        varies=_found(v.VARIES, sentence) if about_tests else None,
-        failure=_found(v.FAILURE, sentence),
-        steadying=_found(_STEADYING, sentence) if about_tests else None,
+        flaky=said.get("flaky"),
+        failure=said.get("failure_word"),
+        steadying=said.get("steadying"),
         intent=intent,
-        intent_words=intent_words,
-        also_fixes=intent == "unskip" and not undoes and bool(stabilises or _MENDS.match(lowered)),
-        about_tests=about_tests,
-        may_be_about_ci=bool(_CODE.search(title) or sentence.search(v.TESTS_OR_CI)),
-        is_tooling=is_tooling,
-        is_steady=bool(sentence.states(v.STEADY) or (not plain and v.BREAKAGE.search(lowered))),
-        is_umbrella=_UMBRELLA.search(lowered) is not None,
-        is_backport=_BACKPORT.search(lowered) is not None,
-        scope=_found(_SCOPE, sentence) if intent == "skip" else None,
+        intent_words=said[intent] if intent else "",
+        also_fixes="also_fixes" in marks,
+        about_tests="about_tests" in marks,
+        is_suggestive="suggestive" in marks,
+        is_tooling="is_tooling" in marks,
+        is_steady="steady" in marks,
+        is_umbrella="umbrella" in marks,
+        is_backport="backport" in marks,
+        scope=said.get("scope") if intent == "skip" else None,
         is_revert=start > 0,
         undoes=undoes,
-        disables=_DISABLES.match(title) is not None,
-        core=digest(_DECORATION.sub("", _BACKPORT.sub("", sentence.lowered))),
+        disables="disables" in marks,
+        core=digest(_DECORATION.sub("", _BACKPORT.sub("", lowered[start:]))),
     )
+    return TitleReading(reading, marks, sentence.lowered)
 
 
-def _found(pattern: re.Pattern[str], sentence: Sentence) -> str | None:
-    match = sentence.search(pattern)
-    return sentence.quote(match) if match else None
-
-
-def _stabilises(sentence: Sentence, tests: tuple[Mention, ...]) -> str | None:
-    """Words for making a test steady. A feature can be stabilised too, tests and all."""
-    match = _STABILISE.search(sentence.lowered)
-    if match is None:
-        return None
-    is_feature = match[0].startswith("stabili") and not (
-        acts_on_test(match, tests) or "test" in match.string[: match.start()]
-    )
-    return None if is_feature else sentence.quote(match)
+def _verb_on_test(verb: str, sentence: Sentence, marks: Marks) -> re.Match[str] | None:
+    """The verb, if a test is what it acts on, as against a feature or something inside a test."""
+    lowered = sentence.lowered
+    for match in compiled(changes.VERBS[verb]).finditer(lowered):
+        if sentence.mood(match) == "denied":
+            continue
+        if compiled(changes.OF_A_TEST).search(match[0]):
+            return match
+        if compiled(changes.OF_A_PART).match(lowered, match.start()):
+            continue
+        if compiled(changes.OWN_OBJECT).match(match[0]):
+            continue
+        before = lowered[: match.start()]
+        has_subject = "test_name" in marks or "flaky_word" in marks or " as " in before
+        follows = changes.TEST_FOLLOWS
+        follows += "" if "test_name" in marks else f"|{changes.NAME_FOLLOWS}"
+        follows += f"|{changes.NOTHING_FOLLOWS}" if has_subject or "mute" in match[0] else ""
+        if compiled(follows).match(lowered, match.end()):
+            return match
+        if verb == "stabilise_verb" and "test" in before:
+            return match
+    return None

@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from flakymine.core.config import Config, Correction, Rule
 from flakymine.core.errors import FlakymineError
+from flakymine.core.findings import Finding, Reason
 from flakymine.core.records import LABELS, Label, Message
-from flakymine.labelling.findings import Finding, Reason
 
 CORRECTED = Reason("correction", "set in the configuration", 1.0)
 
 
-def apply_rules(message: Message, rules: Sequence[Rule]) -> Iterator[Finding]:
+def checked_rules(rules: Rule | Iterable[Rule]) -> tuple[Rule, ...]:
+    listed = tuple(rules) if isinstance(rules, Iterable) else (rules,)
+    if not all(map(callable, listed)):
+        raise FlakymineError(
+            "rules must be functions that take a Message and return labels or None"
+        )
+    return listed
+
+
+def apply_rules(message: Message, rules: Sequence[Rule]) -> tuple[Finding, ...]:
     """The labels that the user's functions give to a message."""
+    return tuple(_by_rules(message, rules)) if rules else ()
+
+
+def _by_rules(message: Message, rules: Sequence[Rule]) -> Iterator[Finding]:
     for rule in rules:
         name = getattr(rule, "__name__", type(rule).__name__)
         try:

@@ -1,7 +1,7 @@
 import pytest
 
 import flakymine as fm
-from flakymine.extract.notices import find_notice
+from flakymine.extract.bots import read_notice
 
 
 def committed(subject, branch="main"):
@@ -36,8 +36,8 @@ def test_a_notice_under_a_report_is_read_by_the_changes_title(body, expected):
 
 
 def test_a_commit_for_another_ticket_mends_nothing_here():
-    assert find_notice(committed("WICK-7: Wait"), "WICK-7").keys() == {"landed"}
-    assert find_notice(committed("WICK-70: Wait"), "WICK-7") == {}
+    assert read_notice(committed("WICK-7: Wait"), "WICK-7").keys() == {"landed"}
+    assert read_notice(committed("WICK-70: Wait"), "WICK-7") == {}
 
 
 def test_an_issue_of_watchflakes_is_a_report_and_its_notices_are_sightings():

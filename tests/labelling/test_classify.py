@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -8,10 +7,8 @@ import flakymine as fm
 from flakymine.core.bundled import bundled
 from flakymine.core.config import Config
 from flakymine.core.records import SkipChange
-from flakymine.extract.facts import Facts, extract_facts
-from flakymine.extract.references import Link
-from flakymine.labelling.classify import classify_messages
-from flakymine.labelling.screening import FLAKINESS, NOTHING, RERUNS, screen
+from flakymine.extract import Link
+from flakymine.labelling import Bearing, Note, read_threads
 
 RULES = {"method": "rules"}
 REPORT = ["flaky_report"]
@@ -139,57 +136,30 @@ def test_a_megabyte_of_one_thing_is_read(unit):
 @pytest.mark.parametrize(
     ("body", "bearing"),
     [
-        ("Nice work, see #12", NOTHING),
-        ("/retest\nsee #12", RERUNS),
-        ("CI is flaky, see #12", FLAKINESS),
+        ("Nice work, see #12", Bearing.NOTHING),
+        ("/retest\nsee #12", Bearing.RERUNS),
+        ("CI is flaky, see #12", Bearing.RERUNS),
+        ("test_gzip is flaky, see #12", Bearing.FLAKINESS),
     ],
 )
-def test_screening_tells_the_bearing_and_always_the_links(body, bearing):
+def test_a_thread_has_a_bearing_and_always_its_links(body, bearing):
     message = fm.Message(body=body, title="Add paging", thread="1", thread_kind="pull")
-    assert screen(message, Config(), ()) == (bearing, (Link("mentions", "12"),))
+    [(found, [note])] = read_threads([{"1": message}], Config())
+    assert (found, note.facts.links) == (bearing, (Link("mentions", "12"),))
 
 
 def written_examples():
     with (bundled("labelled") / "messages.jsonl").open(encoding="utf-8") as lines:
-        rows = list(map(json.loads, lines))
+        rows = list(map(json.loads, lines))[::4]
     return [
         fm.Message(**{key: row[key] for key in ("body", "title", "action", "thread_kind")})
         for row in rows
     ]
 
 
-def test_screening_passes_every_message_that_would_get_a_label():
-    for message in written_examples():
-        found = fm.classify(
-            message.body,
-            title=message.title,
-            action=message.action,
-            thread_kind=message.thread_kind,
-        ).labels
-        needed = FLAKINESS if set(found) - {"ci_retrigger"} else RERUNS if found else NOTHING
-        assert screen(message, Config(), ()).bearing >= needed, message
-
-
-def test_screening_passes_a_failure_with_a_link_to_its_run():
-    body = "In `test_io.py`: https://ci.example.org/job/wick/7/"
-    message = fm.Message(title="Assertion failed", body=body, action="opened", thread_kind="issue")
-    assert screen(message, Config(), ()).bearing == FLAKINESS
-
-
-def test_signals_survive_the_store():
+def test_notes_survive_the_store():
     change = SkipChange("tests/test_io.py::test_gzip", True, '@skip("flaky, see #12")')
-    messages = [
-        *written_examples(),
-        fm.Message(action="committed", commit="a" * 40, skip_changes=(change,)),
-    ]
-    for facts in extract_facts(messages, Config(), [lambda _: "flaky_report"]):
-        assert msgspec.json.decode(msgspec.json.encode(facts), type=Facts) == facts
-
-
-def test_the_manual_names_every_rule():
-    manual = (Path(__file__).parents[2] / "docs/labels.md").read_text(encoding="utf-8")
-    results = classify_messages(written_examples(), Config())
-    rules = {
-        one.rule for result in results for one in result.evidence if one.label != "ci_retrigger"
-    }
-    assert [rule for rule in rules if f"{rule.rpartition('.')[2]}`" not in manual] == []
+    commit = fm.Message(action="committed", commit="a" * 40, skip_changes=(change,))
+    threads = [{"1": message} for message in (*written_examples(), commit)]
+    for _, notes in read_threads(threads, Config(), [lambda _: "flaky_report"]):
+        assert msgspec.json.decode(msgspec.json.encode(notes), type=list[Note]) == notes

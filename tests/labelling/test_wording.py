@@ -3,7 +3,6 @@
 import pytest
 
 import flakymine as fm
-from flakymine.extract.gate import glance
 from flakymine.extract.titles import read_title
 
 REPORT, FIXED = ["flaky_report"], ["fix_merged"]
@@ -183,22 +182,6 @@ def test_plus_one_after_a_patch_is_a_vote(before, expected):
     assert table[table.body == "+1"].labels.tolist() == [expected]
 
 
-def test_a_rerun_that_only_the_model_finds_is_mined():
-    body = "Mashed retry."
-    assert labels(body, "Add paging", "commented", "pull") == []
-    message = fm.Message(
-        repo="wick/wick",
-        thread="7",
-        thread_kind="pull",
-        action="commented",
-        comment_id="1",
-        body=body,
-    )
-    events = fm.mine([message], workers=1).events
-    assert events[["label", "rule"]].values.tolist() == [["ci_retrigger", "model"]]
-    assert events.detail.isna().all()
-
-
 def test_a_squash_merges_number_is_no_part_of_its_title():
     assert read_title("Fix the pool (#2)").core == read_title("Fix the pool").core
 
@@ -206,16 +189,3 @@ def test_a_squash_merges_number_is_no_part_of_its_title():
 def test_deleting_a_named_test_is_no_fix():
     assert read_title("Remove test_gzip").intent == "remove"
     assert read_title("Remove the sleep in test_gzip").intent != "remove"
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("The tests sometimes connect too early", (True, False)),
-        ("Add tests.\nI sometimes use a mirror.", (False, False)),
-        ("Fixed in 4be91c0", (False, True)),
-        ("ACK 4be91c0", (False, False)),
-    ],
-)
-def test_the_gate_pairs_words_on_one_line_only(text, expected):
-    assert glance(text)[:2] == expected

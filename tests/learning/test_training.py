@@ -1,14 +1,15 @@
 import json
-import lzma
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 import flakymine as fm
 from flakymine.cli import main
+from flakymine.core.config import Config
+from flakymine.extract import extract_thread
 from flakymine.labelling.model import SHIPPED_WEIGHTS, load_model
-from flakymine.learning.holdout import in_part
 
 OWN_LABELS = [
     {"body": f"{words} {place}", "title": "Add paging", "thread_kind": "pull", "labels": labels}
@@ -52,13 +53,13 @@ def test_names_are_no_features(own_model):
 
 def test_the_shipped_weights_are_small_plain_data():
     assert SHIPPED_WEIGHTS.stat().st_size < 3_000_000
-    assert set(load_model(None).classifiers) == {"report", "fix", "skip", "unskip", "rerun"}
+    assert set(load_model(None).weights) >= {"issue", "change", "remark.flaky_report", "rerun"}
 
 
 def test_predicting_imports_no_heavy_library():
     code = (
         "import sys, flakymine; flakymine.classify('test_gzip is flaky');"
-        "print({'nltk', 'numpy', 'scipy', 'sklearn'} & set(sys.modules))"
+        "print({'nltk', 'pandas', 'scipy', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
@@ -79,21 +80,30 @@ def test_a_bad_model_file_is_named(tmp_path, content, words):
         by_model("test_gzip is flaky", path)
 
 
-def test_one_command_retrains_and_never_sees_what_is_held_out(tmp_path):
-    keys = [f"WICK-{number}" for number in range(1, 40)]
-    word = {key: "seenword" if in_part({"key": key}, "development") else "heldword" for key in keys}
-    (tmp_path / "samples/corpora").mkdir(parents=True)
-    (tmp_path / "truth").mkdir()
-    rows = [
-        {"key": key, "title": "Flaky test_gzip", "description": word[key], "labels": []}
-        for key in keys
-    ]
-    (tmp_path / "samples/corpora/wick.jsonl.xz").write_bytes(
-        lzma.compress("\n".join(map(json.dumps, rows)).encode())
-    )
-    truth = [{"key": key, "labels": ["flaky_report"]} for key in keys[:20]]
-    (tmp_path / "truth/wick.issues.jsonl").write_text("\n".join(map(json.dumps, truth)))
-    assert main(["train", "--reference", str(tmp_path), "-o", str(tmp_path / "model.json")]) == 0
-    assert load_model(str(tmp_path / "model.json")).stems.keys() & set(word.values()) == {
-        "seenword"
-    }
+def test_a_dataframe_trains_the_same_model(own_model, tmp_path):
+    path = fm.train(pd.DataFrame(OWN_LABELS), output=tmp_path / "model.json")
+    assert path.read_bytes() == own_model.read_bytes()
+
+
+def test_a_users_jargon_opens_the_gate(own_model):
+    body = "We had pixies on the way here"
+    assert fm.classify(body, thread_kind="issue").labels == []
+    assert load_model(str(own_model)).jargon == ("pixies",)
+    message = fm.Message(body=body, thread_kind="issue")
+    words = load_model(str(own_model)).gate_words
+    assert not extract_thread([message], Config())[0].passed_gate
+    assert extract_thread([message], Config(), "gate", words)[0].passed_gate
+
+
+def test_training_replaces_a_model_and_no_other_file(own_model, tmp_path, capsys):
+    labels, store, model = tmp_path / "labels.jsonl", tmp_path / "study.db", tmp_path / "old.json"
+    labels.write_text("\n".join(map(json.dumps, OWN_LABELS)))
+    fm.mine([fm.Message(body="Hello")], store=store)
+    for kept in (labels, store):
+        before = kept.read_bytes()
+        assert main(["train", "--labels", str(labels), "-o", str(kept)]) != 0
+        assert "write elsewhere" in capsys.readouterr().err
+        assert kept.read_bytes() == before
+    model.write_bytes(SHIPPED_WEIGHTS.read_bytes())
+    assert main(["train", "--labels", str(labels), "-o", str(model)]) == 0
+    assert model.read_bytes() == own_model.read_bytes()

@@ -15,6 +15,7 @@ import pandas as pd
 from flakymine.core.arguments import check_count, one_or_several
 from flakymine.core.config import Config, ConfigSource, Method, Rule, load_config
 from flakymine.core.errors import FlakymineError
+from flakymine.labelling.overrides import checked_rules
 from flakymine.learning.evaluation.baselines import BASELINES
 from flakymine.learning.evaluation.judgements import Judgement
 from flakymine.learning.evaluation.result import Evaluation
@@ -23,10 +24,11 @@ from flakymine.learning.evaluation.studies import StudyJudge
 from flakymine.learning.evaluation.texts import judge_causes, judge_texts
 from flakymine.learning.holdout import Part
 from flakymine.learning.label_files import LabelledRow, LabelledSource, read_labelled
-from flakymine.pipeline.entry import load, mine
-from flakymine.pipeline.job import checked_rules
-from flakymine.store.database import is_sqlite_file
+from flakymine.learning.validation import Validation
+from flakymine.mining import load, mine
+from flakymine.store.opening import is_study_file
 from flakymine.store.tables import Tables
+from flakymine.study import Study
 
 if TYPE_CHECKING:
     from flakymine.pipeline.reading import Source
@@ -38,7 +40,7 @@ _Shaped: TypeAlias = Mapping[_Shape, Sequence[LabelledRow]]
 
 
 def evaluate(
-    truth: LabelledSource | pd.DataFrame,
+    truth: LabelledSource,
     *sources: Tables | Source,
     part: Part = "all",
     methods: Method | Iterable[Method] = METHODS,
@@ -49,11 +51,12 @@ def evaluate(
     seed: int = 0,
     workers: int | None = None,
     progress: bool | None = None,
-) -> Evaluation:
+) -> Evaluation | Validation:
     """Score labels, test names, incidents or causes against labelled rows, beside a baseline.
 
     Args:
         truth: A JSON Lines or CSV file of labelled rows, a list of mappings, or a DataFrame.
+            A sheet of incidents goes on to `validate`.
         sources: What `mine` takes, to be mined by each method; or one study or store, scored as it
             stands. Rows that hold their own text need none.
         part: Score only the `"development"` or the `"held-out"` rows.
@@ -66,7 +69,13 @@ def evaluate(
     settings = load_config(config)
     configs = _configs(settings, methods)
     own_rules = checked_rules(rules)
-    rows = read_labelled(_records(truth) if isinstance(truth, pd.DataFrame) else truth)
+    rows = read_labelled(truth)
+    if any(row.is_of_incident_sheet for row in rows):
+        if len(sources) != 1 or not isinstance(study := _as_study(sources[0]), Study):
+            raise FlakymineError(
+                "a sheet of incidents is scored against the study it was drawn from"
+            )
+        return Validation(rows, study)
     shaped: dict[_Shape, list[LabelledRow]] = defaultdict(list)
     for row in rows:
         if row.in_part(part):
@@ -105,14 +114,9 @@ def evaluate(
 
 
 def _as_study(source: Tables | Source) -> Tables | None:
-    if isinstance(source, str | PathLike) and is_sqlite_file(Path(source).expanduser()):
+    if isinstance(source, str | PathLike) and is_study_file(source):
         return load(source)
     return source if isinstance(source, Tables) else None
-
-
-def _records(frame: pd.DataFrame) -> list[dict[str, object]]:
-    cells = frame.astype(object).where(frame.notna(), None)
-    return [{str(name): cell for name, cell in row.items()} for row in cells.to_dict("records")]
 
 
 def _configs(config: Config, methods: Method | Iterable[Method]) -> dict[str, Config]:

@@ -10,19 +10,7 @@ from flakymine.extract.causes import CAUSES, find_cause
 from flakymine.labelling.classify import classify_messages
 from flakymine.learning.evaluation.baselines import KEYWORDS, keyword_answer, keyword_cause
 from flakymine.learning.evaluation.judgements import Answer, Judgement, case_of, judge_message, only
-from flakymine.learning.label_files import LabelledRow
-
-# Ours, and the names that Barbosa et al. give to the same causes.
-_CAUSE_NAMES = {cause.lower(): cause for cause in CAUSES} | {
-    "platform dependency": "environment",
-    "test order dependency": "test order",
-    "test case timeout": "timeout",
-    "test suite timeout": "timeout",
-    "floating point operations": "floating point",
-    "too restrictive range": "too narrow a range",
-    "io": "I/O",
-    "unknown": "unknown",
-}
+from flakymine.learning.label_files import LabelledRow, cells
 
 
 def judge_texts(
@@ -66,8 +54,7 @@ def judge_causes(rows: Sequence[LabelledRow]) -> Iterator[Judgement]:
 
 def cause_named(row: LabelledRow) -> str:
     """The row's cause under the name that incidents give it."""
-    name = (row.cause or "").lower().replace("_", " ")
-    if name not in _CAUSE_NAMES:
-        choices = ", ".join(CAUSES)
-        raise FlakymineError(f"{row.place}: a cause is one of {choices}, not {row.cause!r}")
-    return _CAUSE_NAMES[name]
+    try:
+        return cells.cause(row.cause) or "unknown"
+    except ValueError as error:
+        raise FlakymineError(f"{row.place}: {error}") from None

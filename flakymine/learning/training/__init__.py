@@ -2,65 +2,84 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
 import msgspec
 
-from flakymine.core.bundled import bundled
+from flakymine.core.arguments import checked_path
+from flakymine.core.config import Config
 from flakymine.core.errors import FlakymineError
-from flakymine.core.records import Message
+from flakymine.core.files import check_output, write_file
 from flakymine.labelling.model import Model, load_model
-from flakymine.learning.label_files import LabelledSource, read_labelled
-from flakymine.learning.training.corpora import read_corpus, read_messages
-from flakymine.learning.training.examples import Example, labelled_examples, weak_examples
-from flakymine.learning.training.fitting import fit
+from flakymine.learning.label_files import LabelledRow, LabelledSource, MessageIndex, read_labelled
+from flakymine.learning.training.examples import KnownThread, examples_of
+from flakymine.learning.training.fitting import adapt, fit
+from flakymine.learning.training.reference import Reference, read_threads_of
 
 _Path = str | PathLike[str]
 
-_TRUTH_FILES = ("*.messages.jsonl", "*.issues.jsonl", "written-cases.jsonl")
+# Every model begins so, that of an earlier release too.
+_MODEL_KEYS = (b'{"format":', b'{"classifiers":')
 
 
 def train(labels: LabelledSource, *archives: _Path, output: _Path) -> Path:
     """Adapt the shipped model to labelled messages, and write it to `output`.
 
-    A row holds its own text, or points to a message of the `archives` by id, URL or thread. To use
-    the result, give its path as `model` in the configuration.
+    To use the result, give its path as `model` in the configuration.
+
+    Args:
+        labels: A JSON Lines or CSV file, a list of mappings or a DataFrame. A row holds its own
+            text, or points to a message of the `archives` by id, URL or thread.
+        output: A new file, or an earlier model. No other file is replaced.
     """
-    examples = list(labelled_examples(read_labelled(labels), list(read_messages(archives))))
+    path = _checked_output(output)
+    rows = [row for row in read_labelled(labels) if row.labels is not None and not row.unsure]
+    examples = examples_of(_known_threads(rows, archives), "all")
     if not examples:
         raise FlakymineError("no row has both labels and a message to learn from")
-    return _write(fit(examples, list(_written_examples()), base=load_model(None)), output)
+    return write_model(adapt(load_model(None), examples), path)
 
 
 def retrain(reference: _Path, output: _Path) -> Path:
-    """Train from nothing on a folder's `truth/` and `samples/corpora/`, less what is held out."""
-    folder = Path(reference).expanduser()
-    corpora = sorted(folder.glob("samples/corpora/*"))
-    truth = sorted(path for pattern in _TRUTH_FILES for path in folder.glob(f"truth/{pattern}"))
-    if not corpora or not truth:
-        raise FlakymineError(f"{folder} must hold labels in truth/ and threads in samples/corpora/")
-    rows = [row for path in truth for row in read_labelled(path) if row.in_part("development")]
-    written = list(_written_examples())
-    wanted = {row.thread for row in rows}
-    labelled: list[Message] = []
-    weak: list[Example] = []
-    for corpus in corpora:
-        threads = read_corpus(corpus)
-        labelled += (one for thread in threads if thread[0].thread in wanted for one in thread)
-        weak += weak_examples([thread for thread in threads if thread[0].thread not in wanted])
-    return _write(fit([*labelled_examples(rows, labelled), *written], weak), output)
+    """Train from nothing on a reference folder, less what is held out or set aside."""
+    path = _checked_output(output)
+    return write_model(fit(examples_of(Reference(reference).known_threads())), path)
 
 
-def _written_examples() -> Iterator[Example]:
-    return labelled_examples(read_labelled(bundled("labelled") / "messages.jsonl"), [])
+def write_model(model: Model, output: _Path) -> Path:
+    content = msgspec.json.format(msgspec.json.encode(model, order="sorted"), indent=1)
+    return write_file(_checked_output(output), content + b"\n")
 
 
-def _write(model: Model, output: _Path) -> Path:
-    path = Path(output).expanduser()
-    try:
-        path.write_bytes(msgspec.json.format(msgspec.json.encode(model, order="sorted"), indent=1))
-    except OSError as error:
-        raise FlakymineError(f"cannot write the model {path}: {error.strerror}") from None
+def _checked_output(output: _Path) -> Path:
+    path = checked_path(output, "output")
+    check_output(path)
+    if path.is_file():
+        with path.open("rb") as file:
+            start = b"".join(file.read(64).split())
+        if start and not start.startswith(_MODEL_KEYS):
+            raise FlakymineError(f"{path} is not a model, so it is not replaced: write elsewhere")
     return path
+
+
+def _known_threads(rows: Iterable[LabelledRow], archives: Iterable[_Path]) -> Iterator[KnownThread]:
+    """Each row's message in its thread, or alone if only the row holds it."""
+    threads = read_threads_of(archives)
+    homes = {id(one): (at, key) for at, own in enumerate(threads) for key, one in own.items()}
+    index = MessageIndex((one for own in threads for one in own.values()), Config())
+    labels: dict[int, dict[str, frozenset[str]]] = defaultdict(dict)
+    for row in rows:
+        found, answer = index.find(row), frozenset(row.labels or ())
+        if len(found) == 1:
+            at, key = homes[id(found[0])]
+            labels[at][key] = answer
+        elif message := row.own_message():
+            yield KnownThread({row.place: message}, {row.place: answer})
+        else:
+            raise FlakymineError(
+                f"{row.place}: the row has no text, and the archives hold no such message"
+            )
+    yield from (KnownThread(threads[at], own) for at, own in labels.items())

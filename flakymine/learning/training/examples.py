@@ -1,140 +1,131 @@
-"""Turn labelled rows, and the structure of unlabelled threads, into examples for the model."""
+"""From labelled messages and threads to the model's examples."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from flakymine.core.config import Config
-from flakymine.core.errors import FlakymineError
-from flakymine.core.records import Label, Message, digest
-from flakymine.extract.facts import (
-    Note,
-    extract_facts,
-    read_body,
-    title_of_message,
-)
-from flakymine.extract.gate import glance
-from flakymine.extract.prospects import TITLED_ACTIONS, is_brief_remark
-from flakymine.extract.reruns.gate import has_cue
-from flakymine.extract.titles import read_title
-from flakymine.labelling.findings import Finding, Reason
-from flakymine.labelling.model import Target
-from flakymine.labelling.model.features import Sample, make_sample
-from flakymine.labelling.rules.changes import intended_aim
-from flakymine.labelling.rules.reports import LONE_CI_FAILURE
-from flakymine.labelling.rules.shared import flaky_label
-from flakymine.labelling.threads import Thread
-from flakymine.learning.label_files import LabelledRow, MessageIndex
+from flakymine.core.findings import LANDED
+from flakymine.core.records import LABELS, Message
+from flakymine.extract import Reading, extract_thread
+from flakymine.extract.threads import Depth
+from flakymine.labelling.features import Sample, make_samples
+from flakymine.labelling.rules import Question
 
-_RULES_ONLY = Config(method="rules")
-_TARGETS: dict[Target, tuple[Label, ...]] = {
-    "report": ("flaky_report",),
-    "fix": ("fix_proposed", "fix_merged"),
-    "skip": ("test_disabled",),
-    "unskip": ("test_reenabled",),
-    "rerun": ("ci_retrigger",),
-}
-# Of the threads and messages that have nothing to do with tests, one in so many is kept.
-_THINNING = 12
-_FEW_LINES_CHARS = 400
+WRITTEN = "written"
+"""The family of the invented examples."""
+
+
+class KnownThread(NamedTuple):
+    """A thread's messages by id, and what is known of them."""
+
+    messages: Mapping[str, Message]
+    labels: Mapping[str, frozenset[str]]
+    """Those of the messages that were labelled. `skip_proposed` may be among them."""
+    flaky: bool | None = None
+    """Whether the thread is about a flaky test."""
+    is_unsure: bool = False
+    has_remark: bool | None = None
+    """Whether some message calls a failure flaky or unrelated, in passing."""
+    family: str = ""
+    asked: frozenset[str] = frozenset(LABELS)
+    """The labels that were looked for."""
+    tests: Mapping[str, frozenset[str]] = {}
+    """The tests that each labelled message is about, where they are known."""
+    thread_tests: frozenset[str] | None = None
 
 
 class Example(NamedTuple):
-    """A target that is missing from `answers` is not known."""
+    """A question that is missing from `answers` has no known answer."""
 
     sample: Sample
-    answers: dict[Target, bool]
-    thread: str
-    author: str | None
+    answers: dict[Question, bool]
+    is_weak: bool
+    """Its answer was an unsure one, or was inferred from its thread's."""
+    family: str
+    message: Message
 
 
-def make_example(message: Message, labels: Collection[Label]) -> Example:
-    sample = make_sample(message, title_of_message(message), read_body(message))
-    answers = {target: any(one in labels for one in own) for target, own in _TARGETS.items()}
-    if message.action == "opened" and sample.role == "change":
-        # A proposal to skip has no label that would tell it from any other pull request.
-        del answers["skip"], answers["unskip"]
-    return Example(sample, answers, message.thread_key, message.author)
+def examples_of(threads: Iterable[KnownThread], depth: Depth = "gate") -> list[Example]:
+    config = Config()
+    return [
+        example
+        for known in threads
+        for example in make_examples(
+            known, extract_thread([*known.messages.values()], config, depth)
+        )
+    ]
 
 
-def labelled_examples(
-    rows: Iterable[LabelledRow], messages: Sequence[Message]
-) -> Iterator[Example]:
-    """An example for each row that is labelled and sure, with its own text or the archive's."""
-    index = MessageIndex(messages, _RULES_ONLY)
-    for row in rows:
-        if row.labels is None or row.unsure:
+def make_examples(known: KnownThread, readings: Sequence[Reading]) -> Iterator[Example]:
+    ids = list(known.messages)
+    samples = list(make_samples(readings))
+    lead = next(((at, one) for at, one in samples if {"issue", "change"} & {*one.questions}), None)
+    flaky = known.flaky
+    if lead:
+        position, sample = lead
+        told = _of_topic(known, sample)
+        flaky = told.get(sample.questions[0], flaky)
+        if flaky is None:
+            flaky = sample.questions[0] in sample.reasons
+        yield Example(sample, told, known.is_unsure, known.family, readings[position].message)
+    is_report = bool(flaky and lead and "issue" in lead[1].questions)
+    remarks = [at for at, one in samples if "remark.flaky_report" in one.reasons]
+    for position, sample in samples:
+        labels, is_weak = known.labels.get(ids[position]), False
+        if labels is not None:
+            answers = _of_message(sample, labels, is_report=is_report, flaky=bool(flaky))
+        elif known.has_remark is not None and not flaky and remarks == [position]:
+            answers, is_weak = {"remark.flaky_report": known.has_remark}, True
+        else:
             continue
-        found = index.find(row)
-        message = found[0] if len(found) == 1 else row.own_message()
-        if message is None:
-            raise FlakymineError(
-                f"{row.place}: the row has no text, and the archives hold no such message"
-            )
-        # A merge has no text but its title: the opening post is the example.
-        if message.action != "merged" or not found:
-            yield make_example(message, row.labels)
+        answers = {one: it for one, it in answers.items() if _label_of(one) in known.asked}
+        if answers and "notice" not in sample.marks:
+            yield Example(sample, answers, is_weak, known.family, readings[position].message)
 
 
-def weak_examples(threads: Iterable[Sequence[Message]]) -> Iterator[Example]:
-    """Examples labelled by maintainers' labels, by closing keywords and by the surer rules."""
-    read = [_read(messages) for messages in threads if _is_kept(messages)]
-    reports = {
-        thread.notes[0].message.thread
-        for thread in read
-        if "report" in thread.aims and thread.aims["report"].rule != LONE_CI_FAILURE
-    }
-    for thread in read:
-        links = (link for note in thread.descriptions for link in note.facts.links)
-        closes_report = any(link.sense == "closes" and link.thread in reports for link in links)
-        if thread.is_change and closes_report and (aim := intended_aim(thread.heading)):
-            thread.adopt(aim, Reason("closes_report", "", 0.9))
-        for note, findings in zip(thread.notes, thread.findings(), strict=True):
-            is_doubtful = any(map(_is_doubtful, findings)) or (
-                not findings and _may_be_missed(note)
-            )
-            if not is_doubtful and _is_informative(note, bool(findings or thread.aims)):
-                yield make_example(note.message, [one.label for one in findings])
+def _label_of(question: Question) -> str:
+    return "ci_retrigger" if question == "rerun" else question.partition(".")[2]
 
 
-def _is_doubtful(finding: Finding) -> bool:
-    """What only a later comment shows cannot be learnt from the message itself."""
-    return finding.confidence < 0.7 or finding.rule.startswith("thread.")
+def _of_topic(known: KnownThread, description: Sample) -> dict[Question, bool]:
+    """Whether the thread is about a flake, and what its change does. Its messages may show that."""
+    by_action = {known.messages[id].action: labels for id, labels in known.labels.items()}
+    opening = by_action.get("opened")
+    landing = by_action.get("merged", by_action.get("committed"))
+    flaky = known.flaky
+    if "issue" in description.questions:
+        if flaky is None and opening is not None and "flaky_report" in known.asked:
+            flaky = "flaky_report" in opening
+        return {} if flaky is None else {"issue": flaky}
+    done = {aim: label in (landing or ()) for aim, label in LANDED.items()}
+    toggles = "toggles" in description.marks or "skips_it" in description.marks
+    if landing is None and opening is not None:
+        done["fix"] = "fix_proposed" in opening
+        done["skip"] = "flaky_report" in opening and ("skip_proposed" in opening or toggles)
+    # A proposal to turn a test back on has no label that would tell it from any other.
+    is_silent = landing is None and (opening is None or toggles or "flaky_report" in opening)
+    # That a change lacks the one label that was looked for does not make it any other change.
+    is_silent |= ("fix_proposed" if landing is None else "fix_merged") not in known.asked
+    if flaky is None and (any(done.values()) or not is_silent):
+        flaky = any(done.values())
+    answers: dict[Question, bool] = {} if flaky is None else {"change": flaky}
+    if any(done.values()):
+        answers |= {"change.fix": done["fix"], "change.skip": done["skip"]}
+        answers |= {} if landing is None and toggles else {"change.unskip": done["unskip"]}
+    return {question: it for question, it in answers.items() if question in description.questions}
 
 
-def _may_be_missed(note: Note) -> bool:
-    """Where the rules are silent on a few lines with a word of chance, they may be wrong."""
-    facts = note.facts
-    is_chancy = bool({"erratic", "varies", "chance"} & facts.cues.keys())
-    is_on_ci = facts.tests or (note.message.thread_kind == "pull" and "chance" in facts.cues)
-    return is_chancy and facts.prose_chars < _FEW_LINES_CHARS and bool(is_on_ci)
-
-
-def _read(messages: Sequence[Message]) -> Thread:
-    facts = extract_facts(messages, _RULES_ONLY, ())
-    notes = [Note(one.id, one, own) for one, own in zip(messages, facts, strict=True)]
-    return Thread(notes, _RULES_ONLY)
-
-
-def _is_kept(messages: Sequence[Message]) -> bool:
-    first = messages[0]
-    if read_title(first.title).is_suggestive or flaky_label(first) or _is_drawn(first.thread_key):
-        return True
-    return any(glance(message.body).flakiness for message in messages if not message.is_bot)
-
-
-def _is_informative(note: Note, is_on_topic: bool) -> bool:
-    message = note.message
-    if note.facts.is_bot or message.action in ("merged", "closed", "reopened"):
-        return False
-    is_near = is_on_topic or message.action in TITLED_ACTIONS or "failure" in note.facts.cues
-    # The model is asked about these, so it must see the many that mean nothing.
-    if is_brief_remark(message):
-        seen = glance(message.body)
-        is_near |= seen.failure or seen.outcome or has_cue(message.body.lower())
-    return is_near or _is_drawn(note.id)
-
-
-def _is_drawn(name: str) -> bool:
-    return int(digest("training", name), 16) % _THINNING == 0
+def _of_message(
+    sample: Sample, labels: frozenset[str], *, is_report: bool, flaky: bool
+) -> dict[Question, bool]:
+    answers: dict[Question, bool] = {}
+    for question in sample.questions:
+        place, label = question.partition(".")[0], _label_of(question)
+        # In a fix, the word that it has landed is no claim of its own.
+        is_remark = not flaky or (label == "flaky_report" and "comment" in sample.marks)
+        applies = {"reply": is_report, "remark": is_remark and not is_report, "rerun": True}
+        if applies.get(place):
+            answers[question] = label in labels
+    return answers

@@ -114,7 +114,7 @@ def test_an_archive_is_read_once_and_labelled_by_each_method():
     assert dict(zip(scores.method, scores.correct, strict=True)) == {
         "both": 1,
         "rules": 1,
-        "model": 0,
+        "model": 1,
         "keywords": 0,
     }
     assert set(scores.expected) == {1}

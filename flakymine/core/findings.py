@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """Why something is believed."""
+    """Why something is believed, and how likely it is. Only the user's word has confidence 1."""
 
     rule: str
     evidence: str
@@ -39,6 +39,3 @@ class Reason(NamedTuple):
 
     def gives(self, label: Label) -> Finding:
         return Finding(label, *self)
-
-
-Aims = dict[Aim, Reason]

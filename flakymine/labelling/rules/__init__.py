@@ -1,1 +1,0 @@
-"""The named rules. Each gives the reasons that it finds, strongest first, or abstains."""
