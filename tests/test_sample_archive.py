@@ -18,7 +18,8 @@ def test_every_file_is_read_into_one_repository(study):
     assert study.problems.empty
     assert set(study.incidents.repo) == {"example-foundation/tidepool"}
     sources = {source for sources in study.messages.sources for source in sources}
-    assert sources == {str(path) for path in fm.sample_archive().iterdir()}
+    talk = {str(path) for path in fm.sample_archive().iterdir() if path.is_file()}
+    assert sources == talk | {str(fm.sample_archive() / "ci" / "runs.json")}
     assert (len(study.tests), len(study.incidents)) == (21, 27)
 
 
@@ -121,3 +122,23 @@ def test_two_months_are_missing(study):
     months = set(study.messages.created_at.dt.strftime("%Y-%m").dropna())
     assert len(months) == 22
     assert months.isdisjoint({"2022-11", "2022-12"})
+
+
+def test_the_results_show_a_fix_that_held(study):
+    gzip = study.failure_rates().set_index("test").loc["test_gzip"]
+    assert (gzip.runs_before, gzip.runs_after, gzip.rate_after) == (6, 15, 0)
+    assert gzip.rate_before == 4 / 6
+
+
+def test_one_flake_is_known_only_from_the_rerun_button(study):
+    assert study.unreported_flakes().test.tolist() == ["test_restore_snapshot"]
+    reruns = study.events[study.events.message_id.str.contains("/run-")]
+    assert reruns.label.tolist() == ["ci_retrigger"] * 2
+    assert reruns.thread.dropna().tolist() == ["635"]
+
+
+def test_the_red_build_has_a_new_failure_and_a_known_test_with_another_error(study):
+    answer = study.triage(fm.sample_archive() / "ci" / "red-build.log")
+    assert answer.verdict.tolist() == ["new", "known_flake", "known_flake"]
+    assert answer.same_error[1:].tolist() == [False, True]
+    assert answer.owner[1] == "eunji-thorne"

@@ -65,6 +65,8 @@ class UnreportedFlake:
     spelling: str
     url: str | None
     last_incident: Status | None
+    flaky_since: int
+    """Those of `flaky` that came after its last incident ended. 0 if a fix has held."""
     test_id: str
 
 
@@ -139,6 +141,7 @@ def unreported_flakes(scope: Scope, db: sqlite3.Connection) -> pd.DataFrame:
             continue
         test = runs.executions.get(test_id)
         ran = (runs.in_period(test) if test else 0) | _job_runs(results)
+        ended = max((i.ended_at for i in own if i.ended_at), default=EARLIEST)
         signatures = Counter(result.signature for result in flaky if result.signature)
         rows.append(
             UnreportedFlake(
@@ -153,10 +156,11 @@ def unreported_flakes(scope: Scope, db: sqlite3.Connection) -> pd.DataFrame:
                 spelling=last.spelling,
                 url=last.url,
                 last_incident=own[0].status if own else None,
+                flaky_since=sum((result.time or LATEST) > ended for result in flaky),
                 test_id=test_id,
             )
         )
-    rows.sort(key=lambda row: (-row.flaky, -row.failed, row.test_id))
+    rows.sort(key=lambda row: (-row.flaky_since, -row.flaky, -row.failed, row.test_id))
     return to_frame(UnreportedFlake, rows)
 
 

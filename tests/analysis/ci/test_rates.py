@@ -66,9 +66,11 @@ def test_a_flake_is_unreported_unless_it_or_its_class_has_an_open_incident(study
 
 
 def test_a_flake_whose_incident_was_fixed_is_unreported_again(tmp_path):
-    files = {"a.xml": junit(retried=COOL, day=9)}
+    files = {f"{day}.xml": junit(retried=COOL, day=day) for day in (2, 9)}
     study = mined(issue(1, COOL, fixed=3), folder=tmp_path, files=files)
-    assert rows(study.unreported_flakes(), "test", "last_incident") == [("testCool", "fixed")]
+    assert rows(study.unreported_flakes(), "last_incident", "flaky", "flaky_since") == [
+        ("fixed", 2, 1)
+    ]
 
 
 def test_a_repository_may_be_known_from_its_runs_alone(tmp_path):
