@@ -1,88 +1,26 @@
-"""The tests that a message may be about, each with features that say where and how it stands."""
+"""The tests that a message may be about, each with all its mentions."""
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from flakymine.extract.mentions import Guess, read_title
+from flakymine.extract.mentions import Guess
 from flakymine.testnames import Mention, TestName, fullest_names, is_case, may_be_class
 from flakymine.testnames import vocabulary as words
+from flakymine.testnames.records import Origin
 
-Role = Literal["report", "change", "comment"]
-
-_REACH = 160
-_MENTIONS_READ = 4
-_TOPIC_OF = {
-    word: topic
-    for topic, listed in {
-        "flaky": "flaky flakey flake flakes flaking flakiness deflake intermittent intermittently "
-        "sporadic sporadically spurious spuriously unstable unreliable randomly sometimes "
-        "occasionally occasional rarely racy frequently often nondeterministic transient",
-        "failure": "fail fails failed failing failure failures timeout timeouts timed hang hangs "
-        "hung hanging crash crashes crashed segfault broken race",
-        "change": "fix fixes fixed fixing skip skips skipped disable disabled disables mute unmute "
-        "ignore exclude enable reenable stabilize stabilise quarantine",
-        "unrelated": "unrelated related known tracked",
-        "passing": "pass passes passed passing green verified tested ran succeeds",
-        "aside": "like unlike similar similarly after before introduced added except aside other "
-        "previous helper base instead since copied pollutes leaves",
-        "denial": "not no never unaffected",
-        "command": "mvn gradlew pytest rake rspec bazel cargo npm yarn make reproduce reproducible",
-    }.items()
-    for word in listed.split()
-}
-_WORD = re.compile(r"\w+")
-# A line that starts in lower case continues a wrapped sentence.
-_SENTENCE_END = re.compile(r"[.!?] |\n(?! {0,3}[a-z`(])")
-_SECTION = re.compile(
-    r"\n(?:(?:#{2,6}|h[1-6]\.) [^\n]{1,80}|# [A-Z][a-z ]{1,40}\??|\*{1,2}[^*\n]{1,60}\*{1,2}:?"
-    r"|[A-Z][a-z]+(?: [A-Za-z]+){0,2}:)(?=[ \r]*\n)|\n\*{0,2}(?:Test(?:ed|ing| [Pp]lan))\*{0,2}:"
-)
-_SECTIONS = {
-    "testing": re.compile(r"tested|testing|test plan|verif|validat|check ?list|^\W*tests?\W*$"),
-    "naming": re.compile(
-        r"which test|test (?:name|title|path|class)|(?:fail|flak)\w+ (?:test|spec)"
-    ),
-    "context": re.compile(r"related|additional|anything else|files|notes?\b|background|see also"),
-}
-_PATH_ALONE = re.compile(r"\s*+(?:(?![Ff]ail|FAIL)[^\s/]++\s++){0,2}[\w.-]*+/[\w./-]++[\s|\d+-]*+")
+_NAMESAKES = 4
 _SPOKEN_OF = frozenset({"title", "prose", "failed", "log item"})
-_PLACE_OF_FAILURE = re.compile(r"(?i)(?:fail|flak|timeout|race)\w* (?:in|of|for) \S*$")
-_THIRD_PERSON = re.compile(
-    r"(?:should|can|does|[a-z]+[^sui ]s) (?!(?:in|on|when|with|at|of|are) )", re.I
-)
-# These hold of a test only if they hold of each of its mentions.
-_DOUBTS = frozenset(
-    {
-        *("section testing", "section context", "path alone", "after an aside", "before tests"),
-        *("prose says aside", "log says aside", "log name"),
-    }
-)
-_IN_TITLE = frozenset({"title name", "title failure", "title presented"})
-# What one candidate has, and the others are compared by.
-_MERITS = frozenset(
-    {
-        *("title name", "title presented", "failed", "log failure", "prose item", "prose name"),
-        *("prose says flaky", "prose says failure", "prose says change", "sure"),
-    }
-)
-_EVIDENCE = (
-    *(("sure", "prose says flaky"), ("log failure",), ("failed",), ("prose item",)),
-    *(("sure", "prose says failure"), ("log item",), ("prose name",), ("prose presented",)),
-    *(("sure",), ()),
-)
 
 
-class _Seen(NamedTuple):
+class Seen(NamedTuple):
     mention: Mention
-    place: Literal["title", "prose", "log"]
+    place: Origin
     guess: Guess | None = None
 
 
@@ -91,7 +29,7 @@ class Candidate:
     """One test, with all that a message says of it."""
 
     test: TestName
-    seen: list[_Seen]
+    seen: list[Seen]
     features: set[str] = field(default_factory=set)
     holders: list[Candidate] = field(default_factory=list)
     """The classes, files and targets among the candidates that it lies in."""
@@ -111,143 +49,59 @@ class Candidate:
         return "failed" in self.features or (is_accused and "sure" in self.features)
 
 
-def find_candidates(
-    role: Role,
-    title: str,
-    body: str,
-    in_prose: Sequence[Mention],
-    guesses: Sequence[Guess],
-    in_logs: Sequence[Mention],
-) -> list[Candidate]:
-    """Gather the mentions of each test. A comment's title is only context, and gives none."""
-    seen = [] if role == "comment" else _seen("title", *read_title(title))
-    seen += _seen("prose", in_prose, guesses) + _seen("log", in_logs, ())
+def seen_in(place: Origin, shaped: Iterable[Mention], guesses: Iterable[Guess] = ()) -> list[Seen]:
+    seen = [Seen(mention, place) for mention in shaped]
+    seen += (Seen(guess.mention, place, guess) for guess in guesses)
+    return sorted(seen, key=lambda one: one.mention.start)
+
+
+def gather(seen: Sequence[Seen]) -> list[Candidate]:
+    """One candidate for each test, in the order of their first mentions."""
     if any(words.is_script(one.mention.test.name) for one in seen):
         # Where a script is the test, the functions that it calls in turn are not tests.
         seen = [one for one in seen if not _is_step(one.mention.test)]
-    if not seen:
-        return []
     fullest = fullest_names(one.mention.test for one in seen)
     grouped = defaultdict(list)
     for one in seen:
         grouped[fullest[one.mention.test]].append(one)
-    candidates = [Candidate(test, same) for test, same in grouped.items()]
-    sections = [(found.end(), found[0].lower()) for found in _SECTION.finditer(f"\n{body}")]
-    for candidate in candidates:
-        candidate.features = {role, *_shape(candidate.test)}
-        if role == "comment" and candidate.test.name in title:
-            candidate.features.add("in thread's title")
-        standings = [
-            set(_standing(one, title, body, sections)) for one in candidate.seen[:_MENTIONS_READ]
-        ]
-        candidate.features |= set.union(*standings) - _DOUBTS | set.intersection(*standings)
-    _place_inside(candidates)
-    _order(candidates)
-    _compare(candidates)
-    return candidates
+    return _with_their_frames([Candidate(test, same) for test, same in grouped.items()])
 
 
 def _is_step(test: TestName) -> bool:
     return test.name.startswith("test_") and not (test.scope or test.is_container)
 
 
-def _seen(
-    place: Literal["title", "prose", "log"], shaped: Sequence[Mention], guesses: Sequence[Guess]
-) -> list[_Seen]:
-    seen = [_Seen(mention, place) for mention in shaped]
-    seen += (_Seen(guess.mention, place, guess) for guess in guesses)
-    return sorted(seen, key=lambda one: one.mention.start)
+def _with_their_frames(candidates: list[Candidate]) -> list[Candidate]:
+    """A frame shows where a test was written: in a base class, or in Python only in which file."""
+    named = defaultdict(list)
+    for one in candidates:
+        if any(seen.mention.basis != "frame" for seen in one.seen):
+            named[one.test.name].append(one)
+    kept = []
+    for one in candidates:
+        owners = named.get(one.test.name, [])
+        if len(owners) != 1 or owners[0] is one:
+            kept.append(one)
+            continue
+        [owner] = owners
+        owner.seen += one.seen
+        knows_class = len(owner.test.scope) == 1 and words.is_class(owner.test.scope[0])
+        if knows_class and not any(map(words.is_class, one.test.scope)):
+            owner.test = replace(owner.test, scope=(*one.test.scope, *owner.test.scope))
+    return kept
 
 
-def _shape(test: TestName) -> Iterator[str]:
-    name = test.name
-    yield "container" if test.is_container else "class or case" if may_be_class(test) else "case"
-    shapes = {
-        "phrase": " " in name,
-        "qualified": bool(test.scope),
-        "named like a test": words.is_function(name) or words.is_class(name),
-        "script": words.is_script(name),
-        "base class": words.is_base_class(name),
-        "snake case": name.islower() and "_" in name,
-        "long name": len(name) >= 20,
-    }
-    yield from (shape for shape, holds in shapes.items() if holds)
+def place_inside(candidates: Sequence[Candidate]) -> None:
+    """Note what lies in what.
 
-
-def _standing(
-    seen: _Seen, title: str, body: str, sections: Sequence[tuple[int, str]]
-) -> Iterator[str]:
-    """Where one mention stands, and what the words around it speak of."""
-    mention, place, guess = seen
-    if guess is None and mention.basis != "guess":
-        yield from (f"{place} {mention.basis}", "sure")
-    else:
-        kind = "presented" if guess and guess.is_presented else guess.shape if guess else "word"
-        yield from (f"{place} {kind}", f"guessed {guess.shape if guess else 'word'}")
-    yield place
-    if mention.failed:
-        yield "failed"
-    text = title if place == "title" else body
-    start = text.find(mention.test.name, mention.start, mention.start + 3 * _REACH)
-    start, end = (start, start + len(mention.test.name)) if start >= 0 else (mention.start,) * 2
-    before = _SENTENCE_END.split(text[max(0, start - _REACH) : start])[-1]
-    after = _SENTENCE_END.split(text[end : end + _REACH], maxsplit=1)[0]
-    topics = _topics(f"{before} {after}")
-    yield from (f"{place} says {topic}" for topic in topics if place != "title" or guess)
-    if place != "log":
-        leading = _topics(" ".join(_WORD.findall(before.rpartition(" ")[0])[-3:]))
-        trailing = _topics(" ".join(_WORD.findall(after)[:3]))
-        if "aside" in leading:
-            yield "after an aside"
-        if not (leading | trailing).isdisjoint(("flaky", "failure")):
-            yield "beside a complaint"
-        if _PLACE_OF_FAILURE.search(before):
-            yield "where it fails"
-        if after.lstrip("`\"'”() ").startswith(("tests", "specs")):
-            yield "before tests"
-    if place == "title":
-        yield from _in_title(seen, body)
-    else:
-        yield from _in_body(mention, body, sections)
-
-
-def _in_title(seen: _Seen, body: str) -> Iterator[str]:
-    name = seen.mention.test.name
-    if seen.guess and name in body:
-        yield "guess repeated"
-    if seen.guess and " " in name:
-        if _THIRD_PERSON.match(name):
-            yield "reads like a case"
-        if not _topics(name).isdisjoint(("flaky", "failure")):
-            yield "reads like a symptom"
-
-
-def _in_body(mention: Mention, body: str, sections: Sequence[tuple[int, str]]) -> Iterator[str]:
-    if at := bisect_right(sections, (mention.start + 1, "~")):
-        heading = sections[at - 1][1]
-        yield from (f"section {kind}" for kind, its in _SECTIONS.items() if its.search(heading))
-    *above, start = body[max(0, mention.start - 10 * _REACH) : mention.start].split("\n")
-    line = start + body[mention.start : mention.start + 3 * _REACH].partition("\n")[0]
-    if not mention.failed and _PATH_ALONE.fullmatch(line):
-        yield "path alone"
-    if mention.basis == "item" or not start.strip():
-        # What a list or a pasted block is for is said in the line that leads up to it.
-        lead = next((one for one in reversed(above) if one.rstrip().endswith(":")), "")
-        yield from (f"led by {topic}" for topic in _topics(lead[-_REACH:]))
-
-
-def _topics(text: str) -> set[str]:
-    return set(filter(None, map(_TOPIC_OF.get, _WORD.findall(text.lower()))))
-
-
-def _place_inside(candidates: Sequence[Candidate]) -> None:
-    """Note what lies in what. A test that comes without its class lies in the title's only one."""
+    A test that comes without its class lies in the title's only one, and a phrase in the only file.
+    """
     by_name = defaultdict(list)
     for candidate in candidates:
         if not is_case(candidate.test):
             by_name[candidate.test.name].append(candidate)
     for candidate in candidates:
-        around = (by_name[part][:_MENTIONS_READ] for part in set(candidate.test.scope))
+        around = (by_name[part][:_NAMESAKES] for part in set(candidate.test.scope))
         candidate.holders = [one for same in around for one in same if one is not candidate]
     titled = [one for one in candidates if {"title", "sure"} <= one.features]
     outermost = [one for one in titled if one.test.is_container] or titled
@@ -255,6 +109,10 @@ def _place_inside(candidates: Sequence[Candidate]) -> None:
         for one in candidates:
             if one is not outermost[0] and outermost[0] not in one.holders:
                 _adopt(outermost[0], one)
+    containers = [one for one in candidates if one.test.is_container]
+    for one in candidates if len(containers) == 1 else ():
+        if " " in one.test.name and not one.test.scope:
+            _adopt(containers[0], one)
 
 
 def _adopt(holder: Candidate, one: Candidate) -> None:
@@ -272,55 +130,3 @@ def _adopt(holder: Candidate, one: Candidate) -> None:
         one.test = replace(test, scope=(*test.scope, outer.name) if test.scope else outer.path)
         one.holders.append(holder)
         one.features.add("class left out")
-
-
-def _compare(candidates: Sequence[Candidate]) -> None:
-    """Add which merits the holders, the parts and the rivals of each candidate have."""
-    merits = {one: one.features & _MERITS for one in candidates}
-    everyone = Counter(merit for each in merits.values() for merit in each)
-    inside: dict[Candidate, list[str]] = defaultdict(list)
-    for one in candidates:
-        for holder in one.holders:
-            inside[holder] += merits[one]
-    for one in candidates:
-        around = [merit for holder in one.holders for merit in merits[holder]]
-        within = inside.get(one, [])
-        own = [*merits[one], *around, *within]
-        rivals = {merit: count - own.count(merit) for merit, count in everyone.items()}
-        one.features.update(f"holder: {merit}" for merit in around)
-        one.features.update(f"part: {merit}" for merit in within)
-        one.features.update(
-            f"{'shared' if merit in merits[one] else 'rival'}: {merit}"
-            for merit, count in rivals.items()
-            if count > 0
-        )
-        counts = {"rivals": rivals.get("sure", 0), "parts": within.count("sure")}
-        for name, count in (*counts.items(), ("repeats", len(one.seen) - 1)):
-            one.features.update(f"{name} >= {least}" for least in (1, 3, 8) if count >= least)
-
-
-def _order(candidates: Sequence[Candidate]) -> None:
-    """Add each candidate's best evidence, and whether another has better."""
-    evidence = {
-        one: next(rank for rank, needs in enumerate(_EVIDENCE) if one.features.issuperset(needs))
-        for one in candidates
-    }
-    is_titled = {
-        one: any(not _IN_TITLE.isdisjoint(each.features) for each in (one, *one.holders))
-        for one in candidates
-    }
-    ranks = {one: (not is_titled[one], evidence[one]) for one in candidates}
-    best = min(ranks.values())
-    holders = {holder for one in candidates for holder in one.holders}
-    first = next((one for one in candidates if one not in holders and "sure" in one.features), None)
-    listed = {one for one in candidates if "prose item" in one.features}
-    lists_title = any("title" in one.features for one in listed)
-    for one, rank in ranks.items():
-        one.features.add(f"at best {' and '.join(_EVIDENCE[evidence[one]]) or 'a guess'}")
-        one.features.add("best" if rank == best else "worse" if rank[0] == best[0] else "off title")
-        if len(candidates) == 1:
-            one.features.add("alone")
-        if one is first:
-            one.features.add("first")
-        if lists_title and one in listed:
-            one.features.add("listed with the title's")

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from flakymine.testnames import Mention, TestName, clean, find_tests, innermost, parse_name, phrases
 from flakymine.testnames import vocabulary as words
+from flakymine.testnames.lines import LineFilter
 
 MAX_TITLE_CHARS = 600
 _CONTEXT = 40
@@ -23,10 +25,18 @@ class Guess(NamedTuple):
     """The words around it call it a test. The ranker alone looks at the others."""
 
 
-_ABOUT_TESTS = re.compile(
-    r"test|spec|flak|intermittent|sporadic|spurious|fail|unstable|should|time[sd] out|hang|hung"
-    r"|trip|skip|mute|quarantine|\b(?:ci|qa|fuzz)\b"
+_TELLING = (
+    r"(?i:test|spec\b|specs|flak|intermittent|sporadic|spurious|fail|unstable|time[sd] out"
+    r"|hangs|hung|trips|skip|mute|quarantine|sickbay|fuzz|\bci\b)"
 )
+_CODE = r"(?:[a-z0-9][A-Z]|\w(?:\\?_|::|-\w+-|\.[a-zA-Z]\w)|test-\w|[`\"]|\B')"
+_PROSE = LineFilter(
+    rf"{_TELLING}[^ \n]*(?: +[^ \n]+){{0,3}} +[^ \n]*{_CODE}"
+    rf"|{_CODE}[^ \n]*(?: +[^ \n]+){{0,4}} +{_TELLING}|[`\"']should "
+    rf"|{_CODE}(?: test| spec)|^[*+-] (?:\[.\] )?[^ \n]*{_CODE}",
+    signs="“",
+)
+_HAS_CODE = re.compile(r"[a-z0-9][A-Z]|[_`\"'“]|\w(?:\.|::)\w|-\w+-|test-")
 _OF_TESTS = re.compile(
     r"(?i)test|flak|intermittent|sporadic|spurious|fail|time[sd] out|\b(?:ci|qa)\b"
 )
@@ -76,13 +86,16 @@ _NOUN_FOLLOWS = re.compile(r"[`\"'”]? (?!(?:is|as|on|in) |fail|flak|test\b)\w"
 _TEST_BEFORE = re.compile(
     r"(?i)(?:(?:test|spec|case)s?(?: for)?:?|^[*+-](?: \[.\])?|fix) [`\"“']?$"
 )
-_TEST_AFTER = re.compile(r"(?i)[`\"”']?(?: \w+){0,2}? (?:test|spec|fail|flak|intermittent)")
+_TEST_AFTER = re.compile(
+    r"(?i)[`\"”']?(?: (?!to |in |for |and )\w+){0,2}? (?:test|spec|fail|flak|intermittent)"
+)
 
 _QUOTED = re.compile(phrases.QUOTED)
 _CALLED_A_TEST = re.compile(
     r"(?i)(?:flak\w+(?: (?:\w+ )?(?:test|spec))?(?:: \w+|:)? |\b(?:it|test)\()$"
 )
 _SAID_TO_FLAKE = re.compile(r"(?: test| spec)? (?:is (?:\w+ )?flak|flakes|fails \w+ly)")
+_NAME_FIELD = re.compile(r"est (?:[Nn]ame|[Tt]itle)[:*\r]{0,4}\n\s{0,9}(?P<case>[^\n#]{1,300})")
 _BARE = re.compile(r"[\w<#][^`]*(?: [^`]+){2}")
 
 
@@ -91,7 +104,9 @@ def read_title(title: str) -> tuple[list[Mention], list[Guess]]:
     """What is shaped like a test in a title, and what else may be one."""
     title = " ".join(title[:MAX_TITLE_CHARS].split())
     shaped = find_tests(title, "title")
-    guesses = list(_guesses(clean(title), 0, shaped, is_title=True))
+    guesses = (
+        list(_guesses(clean(title), 0, shaped, is_title=True)) if _HAS_CODE.search(title) else []
+    )
     label = None if shaped else phrases.LABEL.match(title)
     if label and not any(guess.is_presented for guess in guesses):
         case = phrases.COMPLAINT.sub("", title[label.end() :]).strip(" .")
@@ -115,51 +130,58 @@ def presented(shaped: Sequence[Mention], guesses: Sequence[Guess]) -> list[Menti
 def guess_in_prose(prose: str, shaped: Sequence[Mention]) -> list[Guess]:
     """What may name a test on the lines that speak of tests or failures."""
     guesses: list[Guess] = []
-    start = 0
-    for line in prose.split("\n"):
-        if _ABOUT_TESTS.search(line.lower()) or line.startswith(("- ", "* ")):
-            known = [mention for mention in shaped if 0 <= mention.start - start <= len(line)]
-            guesses += _guesses(clean(line), start, known, is_title=False)
-        start += len(line) + 1
+    starts = [mention.start for mention in shaped]
+    for start, line in _PROSE.lines(prose):
+        known = shaped[bisect_left(starts, start) : bisect_right(starts, start + len(line))]
+        guesses += _guesses(clean(line), start, known, is_title=False)
     return guesses
 
 
+def guess_in_form(body: str) -> list[Guess]:
+    """The answer to a form's field for the name of the test, if that is a phrase."""
+    answer = _NAME_FIELD.search(body)
+    case = answer["case"].strip(" `*\r") if answer else ""
+    if not (answer and _BARE.fullmatch(case)) or find_tests(case, "prose"):
+        return []
+    return [Guess(Mention(TestName(case), case, answer.start("case"), "guess"), "bare", False)]
+
+
 def _guesses(line: str, offset: int, known: Sequence[Mention], is_title: bool) -> Iterator[Guess]:
+    """The guesses on a cleaned line that starts at `offset`, beside the tests known to be on it."""
     taken = "\n".join(f"{mention.spelling} {mention.test.name}" for mention in known)
     for quoted in _QUOTED.finditer(line) if any(map(line.__contains__, "\"'`“")) else ():
         case, before, after = quoted["case"].strip(), *_around(line, *quoted.span())
         if " " not in case or case in taken or any(one.spelling in case for one in known):
             continue
         is_called = _CALLED_A_TEST.search(before) or _SAID_TO_FLAKE.match(after)
-        is_presented = case.startswith("should ") or bool(
-            is_called and (is_title or "(" not in case)
-        )
-        is_near = is_presented or _TEST_BEFORE.search(before) or _TEST_AFTER.match(after)
-        if is_near and not phrases.ERROR.match(case):
+        is_presented = case.startswith("should ") or bool(is_called)
+        if (is_presented or _is_near(before, after)) and not phrases.ERROR.match(case):
             taken += f"\n{case}"
             mention = Mention(TestName(case), case, offset + quoted.start("case"), "guess")
             yield Guess(mention, "quoted", is_presented)
     for token in _CODE_WORD.finditer(line):
         spelling = token[0].rstrip(".:/-#")
         word = spelling.removesuffix("()")
-        before, after = _around(line, token.start(), token.start() + len(spelling))
         if word in taken or not _GUESSABLE.fullmatch(word) or words.is_no_test(word):
             continue
+        before, after = _around(line, token.start(), token.start() + len(spelling))
         if after.startswith(("=", " = ", "{")) or _JOB_FOLLOWS.match(after):
             continue
         is_presented = _is_presented(word, before, after, is_title) and not words.is_generic(word)
-        is_near = is_title or _TEST_BEFORE.search(before) or _TEST_AFTER.match(after)
         is_brand = not is_title and _BRAND.fullmatch(word)
-        if is_presented or (is_near and not is_brand):
-            script = _SCRIPT.fullmatch(word)
-            *folders, base = script["path"].split("/") if script else [""]
-            if (
-                test := TestName(base, tuple(filter(None, folders)))
-                if base
-                else parse_name(spelling)
-            ):
-                mention = Mention(test, spelling, offset + token.start(), "guess")
-                yield Guess(mention, "file" if script else "word", is_presented)
+        if (is_presented or (_is_near(before, after) and not is_brand)) and (test := _test(word)):
+            mention = Mention(test, spelling, offset + token.start(), "guess")
+            yield Guess(mention, "file" if _SCRIPT.fullmatch(word) else "word", is_presented)
+
+
+def _test(word: str) -> TestName | None:
+    script = _SCRIPT.fullmatch(word)
+    parts = [part for part in script["path"].split("/") if part] if script else []
+    return TestName(parts[-1], tuple(parts[:-1])) if parts else parse_name(word)
+
+
+def _is_near(before: str, after: str) -> bool:
+    return bool(_TEST_AFTER.match(after) or _TEST_BEFORE.search(before) or _PLACE.search(before))
 
 
 def _around(line: str, start: int, end: int) -> tuple[str, str]:

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from flakymine.core.records import Message
-from flakymine.extract.candidates import Candidate, Role, find_candidates
-from flakymine.extract.mentions import Guess, guess_in_prose, presented
+from flakymine.extract.candidates import Candidate, gather, seen_in
+from flakymine.extract.mentions import Guess, guess_in_form, guess_in_prose, presented, read_title
 from flakymine.extract.runs import URL, find_run_urls
 from flakymine.extract.sentences import Sentence, split_sentences
 from flakymine.extract.spans import SpanKind, split_spans
-from flakymine.extract.subjects import choose, shipped_trees
+from flakymine.extract.standing import Role, describe
+from flakymine.extract.subjects import shipped_ranker
 from flakymine.testnames import Mention, find_tests
 
 MAX_PROSE_CHARS = 20_000
@@ -99,23 +100,14 @@ class Text:
         return find_run_urls(self._joined("prose", "table", "folded", "unticked"))
 
     @cached_property
-    def whole(self) -> str:
-        """All the parts in their order. The start of a mention counts from here."""
-        return "".join(span.text for span in self._spans)
-
-    @cached_property
-    def _naming_prose(self) -> str:
-        """The prose, and unticked boxes, which claim nothing but may list tests."""
-        return self._joined(*_NAMING)[:MAX_PROSE_CHARS]
-
-    @cached_property
     def _in_prose(self) -> tuple[list[Mention], list[Guess]]:
-        shaped = find_tests(self._naming_prose, "prose")[:MAX_MENTIONS]
-        guesses = guess_in_prose(self._naming_prose, shaped)[:MAX_MENTIONS]
+        """Unticked boxes count too: they claim nothing, but may list tests."""
+        prose = self._joined(*_NAMING)[:MAX_PROSE_CHARS]
+        shaped = find_tests(prose, "prose")[:MAX_MENTIONS]
+        guesses = guess_in_prose(prose, shaped)[:MAX_MENTIONS]
         moved = self._moved([guess.mention for guess in guesses], _NAMING)
-        return self._moved(shaped, _NAMING), [
-            guess._replace(mention=mention) for guess, mention in zip(guesses, moved, strict=True)
-        ]
+        pairs = zip(guesses, moved, strict=True)
+        return self._moved(shaped, _NAMING), [one._replace(mention=at) for one, at in pairs]
 
     @cached_property
     def prose_mentions(self) -> list[Mention]:
@@ -124,13 +116,16 @@ class Text:
 
     @cached_property
     def log_mentions(self) -> list[Mention]:
-        return self._moved(find_tests(self.pasted, "log")[:MAX_MENTIONS], self._pasted)
+        found = find_tests(self.pasted, "log")[:MAX_MENTIONS] if self.pasted else []
+        return self._moved(found, self._pasted)
 
     def _moved(self, mentions: list[Mention], kinds: Sequence[SpanKind]) -> list[Mention]:
-        """Mentions in the joined spans of some kinds, with their starts in the whole."""
+        """Mentions in the joined spans of some kinds, with their starts in all the spans."""
+        if not mentions:
+            return mentions
         starts, shifts = [], []
         joined = whole = 0
-        for span in self._spans if mentions else ():
+        for span in self._spans:
             if span.kind in kinds:
                 starts.append(joined)
                 shifts.append(whole - joined)
@@ -152,16 +147,26 @@ class Text:
         return [mention for mention in self.prose_mentions if mention.spelling in sentence.text]
 
     def candidates(self, message: Message, title: str) -> list[Candidate]:
-        """The tests that the message of this body may be about."""
+        """The tests that the message of this body may be about. A comment's title is context."""
         role: Role = "change"
         if message.action not in ("opened", "merged", "committed"):
             role = "comment"
         elif message.action == "opened" and message.thread_kind != "pull":
             role = "report"
-        return find_candidates(role, title, self.whole, *self._in_prose, self.log_mentions)
+        whole = "".join(span.text for span in self._spans)
+        shaped, guesses = self._in_prose
+        seen = [] if role == "comment" else seen_in("title", *read_title(title))
+        seen += seen_in(
+            "prose", shaped, guesses + (guess_in_form(whole) if role == "report" else [])
+        )
+        seen += seen_in("log", self.log_mentions)
+        candidates = gather(seen) if seen else []
+        if candidates:
+            describe(candidates, role, title, whole)
+        return candidates
 
     def subjects(self, message: Message, own_title: str, *_: object) -> Subjects:
         """The tests that the message of this body is about. A comment has no `own_title`."""
         candidates = self.candidates(message, own_title or message.title or "")
-        chosen = choose(candidates, shipped_trees())
+        chosen = shipped_ranker().choose(candidates)
         return Subjects(tuple(one.mention for one in chosen), all(one.is_blamed for one in chosen))

@@ -13,7 +13,7 @@ from sklearn.feature_extraction import DictVectorizer
 from flakymine.core.bundled import bundled
 from flakymine.core.records import Message
 from flakymine.extract.candidates import Candidate
-from flakymine.extract.subjects import RANKER, Tree, choose, shipped_trees
+from flakymine.extract.subjects import RANKER, Ranker, Tree, shipped_ranker
 from flakymine.extract.text import Text
 
 WRITTEN = "written"
@@ -22,8 +22,8 @@ WRITTEN = "written"
 _FAMILY_SIZE = 150
 _LIST_SIZE = 4
 _WRITTEN_WEIGHT = 3.0
-_TREES = 120
-_RATE = 0.1
+_TREES = 80
+_RATE = 0.15
 
 
 class Example(NamedTuple):
@@ -49,8 +49,7 @@ def written_examples() -> Iterator[Example]:
         yield example_of(Message(**fields), frozenset(row["tests"]), WRITTEN)
 
 
-def fit_ranker(examples: Sequence[Example]) -> list[Tree]:
-    """The trees that `choose` takes."""
+def fit_ranker(examples: Sequence[Example]) -> Ranker:
     sizes = Counter(example.family for example in examples if example.candidates)
     rows, answers, weights = [], [], []
     for example in examples:
@@ -69,7 +68,7 @@ def fit_ranker(examples: Sequence[Example]) -> list[Tree]:
         random_state=0,
     )
     model.fit(columns.fit_transform(rows), answers, sample_weight=weights)
-    return [_nested(tree.tree_, 0, columns.feature_names_) for [tree] in model.estimators_]
+    return Ranker([_nested(one.tree_, 0, columns.feature_names_) for [one] in model.estimators_])
 
 
 def _nested(tree: Any, node: int, features: Sequence[str]) -> Tree:
@@ -79,10 +78,10 @@ def _nested(tree: Any, node: int, features: Sequence[str]) -> Tree:
     return [features[tree.feature[node]], *(_nested(tree, child, features) for child in children)]
 
 
-def write_ranker(trees: Sequence[Tree]) -> None:
+def write_ranker(ranker: Ranker) -> None:
     """Replace the shipped ranker, a tree to a line."""
-    RANKER.write_text("[\n" + ",\n".join(map(json.dumps, trees)) + "\n]\n", encoding="utf-8")
-    shipped_trees.cache_clear()
+    RANKER.write_text("[\n" + ",\n".join(map(json.dumps, ranker.trees)) + "\n]\n", encoding="utf-8")
+    shipped_ranker.cache_clear()
 
 
 def _judged(example: Example) -> Iterator[tuple[Candidate, float]]:
@@ -107,9 +106,9 @@ def cross_validate(examples: Sequence[Example]) -> dict[tuple[str, bool], tuple[
     """Right, wrong and missed names by family and `is_of_thread`, each family left out in turn."""
     counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for family in sorted({example.family for example in examples} - {WRITTEN}):
-        trees = fit_ranker([example for example in examples if example.family != family])
+        ranker = fit_ranker([example for example in examples if example.family != family])
         for candidates, tests, _, is_of_thread in (one for one in examples if one.family == family):
-            found = {one.test.name for one in choose(candidates, trees)}
+            found = {one.test.name for one in ranker.choose(candidates)}
             counts[family, is_of_thread].update(
                 right=len(found & tests), wrong=len(found - tests), missed=len(tests - found)
             )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -12,21 +11,29 @@ from msgspec.structs import replace
 from flakymine.testnames import phrases, runners, traces
 from flakymine.testnames import vocabulary as words
 from flakymine.testnames.cleaning import clean
+from flakymine.testnames.lines import MAX_LINE, LineFilter
 from flakymine.testnames.records import Mention, Origin, TestName
 from flakymine.testnames.spelling import MAX_SPELLING, case_in, read_spelling
 from flakymine.testnames.tokens import find_tokens
 
-MAX_LINE = 4000
-
-# Every line that can name a test, or begin or place a stack trace, holds one of these.
-_HINTS = (
-    *("test", "Test", "Suite", "spec", "Spec", "IT", "should", "/fuzz", "[It]", "::", "●", "›"),
-    *("_SUITE", ".q", ".slt", ".phpt", "run-make/", ".py", ".rs", ".goml", ".cy", "·cy", ".feat"),
-    *("FAIL", "ERROR", "fail", "Fail", "(Timeout", "not ok", " OK ]", " [E]", "[err]", "___"),
-    *("stdout -", "SEGFAULT", "✕", "×", "✖", "Traceback", "Exception", "Error", "reflect.Method"),
-    *(".statements.", "Extension.intercept", "oroutine ", " prio=", " Id=", "Thread 0x"),
-    "Current thread",
+# Every line that can name a test or give a verdict matches. Plain words of English do not.
+_NAMING = (
+    r"[Tt]ests?(?:[A-Z0-9_(\\?]|[-./:#]+[\w*{?])|[\w.#:/-]Test|[_./:-](?:unit|[di])?test|Suite|SUITE"
+    r"|\wSpec|[_./]spec|\wIT|\bIT[A-Z]|should[A-Z_]|> should |\[It\]|\[sig-|\[k8s|e2e|::\w"
+    r"|\.(?:q|slt|phpt|py|rs|goml|cy|feature|sh|cmd)\b|run-make/|/fuzz|\d\) test "
+    r"|FAIL|ERROR[: ]|\[Fail\]|\(fail\)|\"fail\"|Failed |Failure \("
+    r"|\(Failed|\*\*\*|' failed|\(Timeout"
+    r"|not ok|[ .]OK \]| \[E\]|\[err\]|___|stdout -|SEGFAULT|aborted\)|Test: | in \"|RUN +\]"
 )
+# What begins a stack trace, shows how its frames were called, or ends a test that had started.
+_TRACING = (
+    r"Traceback|\w(?:Exception|Error|Failure)\b|reflect\.Method|\.statements\.|Extension\.intercept"
+    r"|oroutine | prio=| Id=|Thread 0x|Current thread|^\W*testing\.|\.invoke(?:Conf|Test)"
+    r"|Tests run: |PASS|Passed|\bok\s"
+)
+_SIGNS = "●›✕×✖✘✗✓✔·"
+_NAMES = LineFilter(_NAMING, _SIGNS)
+_NAMES_AND_TRACES = LineFilter(f"{_NAMING}|{_TRACING}", _SIGNS)
 # ScalaTest and Jest name the suite or file once, above its cases.
 _HEADING = re.compile(r"[\w.]+(?:Suite|Spec|Test):|FAIL +(?P<file>\S+\.[jt]sx?)(?: \(.*\))?")
 _ROW = re.compile(r"[ \t]*(?:[*#+|-]|\d+[.)]).*")
@@ -54,12 +61,20 @@ def find_tests(text: str, origin: Origin) -> list[Mention]:
     Tests that a log shows passing or skipped, helpers and placeholders are left out. Logs are
     recognised in prose too, since people paste them without markup.
     """
-    scan = _Scan()
-    for start, line in _lines(text, origin):
-        scan.add(_read_line(line, origin), start)
-    found = scan.finish()
-    if "\n" in text:
+    found: list[Mention] = []
+    if origin == "title":
+        title = " ".join(text[:MAX_LINE].split())
+        is_naming = any(_NAMES.lines(title)) or phrases.in_bot_title(title)
+        found += _read_line(title, origin).mentions if is_naming else ()
+    elif any(_NAMES.lines(text)):
+        scan = _Scan()
+        for start, line in _NAMES_AND_TRACES.lines(text):
+            scan.add(_read_line(line, origin), start)
+        found = scan.finish()
+    if origin != "title" and "\n" in text:
         found += (Mention(*each, start, "failure") for start, each in runners.read_blocks(text))
+    if not found:
+        return found
     found = sorted((m for m in found if not _NAMELESS.fullmatch(m.test.name)), key=_start)
     if origin == "log":
         found = _distinct(found)
@@ -108,22 +123,6 @@ def spelled(test: TestName, written: str = "") -> str:
     exact = (spelling for name, spelling in read if name == test)
     close = (spelling for name, spelling in read if name and name.path == test.path)
     return next(exact, None) or next(close, " › ".join(test.path))
-
-
-def _lines(text: str, origin: Origin) -> Iterator[tuple[int, str]]:
-    if origin == "title":
-        yield 0, " ".join(text[:MAX_LINE].split())
-        return
-    ends = {}
-    for hint in _HINTS:
-        end = 0
-        while (hit := text.find(hint, end)) >= 0:
-            end = text.find("\n", hit)
-            if end < 0:
-                end = len(text)
-            ends[text.rfind("\n", 0, hit) + 1] = end
-    for start in sorted(ends):
-        yield start, text[start : min(ends[start], start + MAX_LINE)]
 
 
 # Bots and stack traces repeat most of their lines from one message to the next.

@@ -24,7 +24,10 @@ LABEL = re.compile(
 )
 """What leads up to the name in the title of a report, such as "[Flaky test]"."""
 QUOTED = r"(?<!\w)[\"“'`](?P<case>[^\s\"“”`'][^\"“”`]{3,200}?)[\"”'`](?!\w)"
-ERROR = re.compile(r"Failed to |[\w.]*(?:Exception|Error)\b|(?i:expected|undefined|cannot|error)\b")
+ERROR = re.compile(
+    r"(?:Failed|Unable) to |Could not |No \w+ "
+    r"|[\w.]*(?:Exception|Error)\b|(?i:expected|undefined|cannot|error)\b"
+)
 
 _SUITE = r"(?P<holder>(?<![\w.])(?:\w+\.)*[A-Z]\w*(?:Suite|Spec))"
 _FILE = r"(?<![\w./-])[\w./-]*?(?:[._-](?:spec|test|cy|e2e)\.[a-z]{2,4}|\.feature)\b"
@@ -102,7 +105,7 @@ def find_phrases(line: str, is_title: bool) -> list[Mention]:
     """The tests that a short line names with a phrase."""
     if len(line) > MAX_SPELLING:
         return []
-    if is_title and (reported := _in_bot_title(line)):
+    if is_title and (reported := in_bot_title(line)):
         return [reported]
     if found := list(_paths(line, is_title)):
         return found
@@ -115,7 +118,7 @@ def find_phrases(line: str, is_title: bool) -> list[Mention]:
     return [mention] if mention else []
 
 
-def _in_bot_title(title: str) -> Mention | None:
+def in_bot_title(title: str) -> Mention | None:
     for pattern in _BOT_TITLES:
         if match := pattern.fullmatch(title):
             fields = match.groupdict()

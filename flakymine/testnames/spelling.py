@@ -269,7 +269,9 @@ def _read_dotted(text: str, known: bool) -> TestName | None:
     if outer and _holds(outer, last, text):
         return _member(scope, last)
     is_ordinary = words.is_scaffolding(last) if len(outer) > 1 else words.is_generic(last)
-    is_ordinary = is_ordinary or (last.endswith("Exception") and words.is_generic(last))
+    is_ordinary = is_ordinary or (
+        last.endswith("Exception") and (words.is_generic(last) or "exceptions" in outer[-1:])
+    )
     if not known and (is_ordinary or outer[:1] in (["self"], ["this"])):
         return None
     if words.is_function(last):

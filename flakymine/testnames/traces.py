@@ -34,7 +34,7 @@ _FRAMEWORK = re.compile(
 _FIXTURE = re.compile(r"(?i:set_?up|tear_?down|before|after)|(?:null|new|static)$")
 _HELPER = re.compile(
     r"(?:run|call|start|stop|execute|shutdown)$"
-    r"|(?:assert|check|verify|wait|await|do|run|prepare)[A-Z]"
+    r"|(?:assert|check|verify|validate|wait|await|do|run|prepare)[A-Z]"
 )
 _RUNNER = re.compile(
     r"(?P<fixture>\.Run(?:Befores|Afters)\.|\.intercept(?:Before|After|Lifecycle)"
@@ -136,7 +136,7 @@ def _jvm(holder: str, member: str) -> Frame:
     whole_class = TestName(name, tuple(package), is_container=True)
     method = TestName(member, (*package, name))
     # A ScalaTest case is no method, so whatever a suite's frames name is a helper.
-    is_suite = name.endswith("Suite")
+    is_suite = name.endswith(("Suite", "Spec"))
     if words.is_function(member) and not words.is_scaffolding(member) and not is_suite:
         return Frame(method, f"{outer}.{member}", _SURE)
     if words.is_base_class(name):
