@@ -64,6 +64,11 @@ class Reference:
                 f"{self.folder} must hold labels in truth/ and threads in samples/corpora/"
             )
 
+    def families(self, name: str) -> frozenset[str]:
+        """The set's family. That of commits has several."""
+        repos = (row["repo"] for row in self.message_rows(name)) if name == "commits" else [name]
+        return frozenset(map(family_of, repos))
+
     def corpus(self, name: str) -> Path | None:
         return next(self.folder.glob(f"samples/corpora/{name}.*"), None)
 
