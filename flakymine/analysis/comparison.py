@@ -34,6 +34,7 @@ class Comparison:
     share_fixed_low: float | None
     share_fixed_high: float | None
     timed: int
+    timed_threads: int
     median_days_to_fix: float | None
     median_low: float | None
     median_high: float | None
@@ -119,6 +120,7 @@ def _row(
         share_fixed_low=low,
         share_fixed_high=high,
         timed=len(waits[project]),
+        timed_threads=len({wait.source for wait in waits[project]}),
         median_days_to_fix=median.days,
         median_low=median.low,
         median_high=median.high,

@@ -133,9 +133,16 @@ class Scope:
 
     @cached_property
     def compared(self) -> list[Project]:
-        """A mailing list without an incident is side talk, and no project to set beside others."""
+        """Without an incident, a mailing list or a few relayed comments are no project."""
         flaky = {incident.project for incident in self.incidents}
-        own = [name for name in self.projects if name in flaky or (name and "@" not in name)]
+        heard_of = {thread.project for thread in self.threads}
+        heard_of -= {thread.project for thread in self.threads if thread.state != "unknown"}
+        heard_of -= {month.project for month in self.activity if month.dropped} | self.tested
+        own = [
+            name
+            for name in self.projects
+            if name in flaky or (name and "@" not in name and name not in heard_of)
+        ]
         return own or self.projects
 
     @cached_property

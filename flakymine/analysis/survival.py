@@ -15,6 +15,7 @@ from flakymine.analysis.scope import UNKNOWN, UNRESOLVED, Scope, grouped
 from flakymine.core.arguments import check_choice
 from flakymine.core.incidents import Incident
 from flakymine.core.periods import days_between
+from flakymine.core.records import thread_key
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,6 +38,7 @@ class SurvivalStep:
     low: float | None
     high: float | None
     n: int
+    threads: int
     left_out: int
     median_days: float | None
     median_low: float | None
@@ -60,6 +62,8 @@ class Durability:
 class Wait(NamedTuple):
     days: float
     reached: bool
+    source: str = ""
+    """The thread that reported it. The waits of its several tests are not independent."""
 
 
 class Point(NamedTuple):
@@ -205,7 +209,8 @@ def _wait(scope: Scope, incident: Incident, milestone: Milestone) -> Wait | None
     else:
         end, reached = incident.ended_at, incident.status == "fixed"
     days = days_between(incident.opened_at, end)
-    return None if days is None else Wait(days, reached)
+    source = thread_key(incident.repo, incident.threads[0]) if incident.threads else incident.id
+    return None if days is None else Wait(days, reached, source)
 
 
 def _censored(waits: Sequence[Wait]) -> Any:
@@ -217,20 +222,21 @@ def _censored(waits: Sequence[Wait]) -> Any:
 def _steps(
     group: str, milestone: Milestone, waits: list[Wait], left_out: int, p: float | None
 ) -> list[SurvivalStep]:
-    curve, counts = kaplan_meier(waits), Counter(waits)
-    middle = median(curve)
+    curve, counts = kaplan_meier(waits), Counter(wait[:2] for wait in waits)
+    middle, threads = median(curve), len({wait.source for wait in waits})
     return [
         SurvivalStep(
             group,
             milestone,
             days,
             at_risk=len(waits) - bisect_left(waits, Wait(days, False)),
-            reached=counts[Wait(days, True)],
-            censored=counts[Wait(days, False)],
+            reached=counts[days, True],
+            censored=counts[days, False],
             waiting=waiting,
             low=low,
             high=high,
             n=len(waits),
+            threads=threads,
             left_out=left_out,
             median_days=middle.days,
             median_low=middle.low,

@@ -17,8 +17,9 @@ _HEADERS = [
     "Threads",
     "Incidents",
     "Per 1,000 threads",
-    "Fixed",
+    "Fixed (95%)",
     "Median days to fix (95%)",
+    "Of n timed",
     f"Back in {RECURRENCE_DAYS} days",
     "Re-runs per pull request",
 ]
@@ -33,6 +34,10 @@ def comparison_table(answer: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
 
 def _cells(row: Comparison, has_periods: bool) -> list[str]:
     period = f" {row.period:%Y-%m}" if row.period else " undated" * has_periods
+    shares = (
+        _shown(s, ".0%") for s in (row.share_fixed, row.share_fixed_low, row.share_fixed_high)
+    )
+    fixed = "{} ({} to {})".format(*shares)
     median = "not reached" if row.timed else "-"
     if row.median_days_to_fix is not None:
         interval = f"{_shown(row.median_low, '.1f')} to {_shown(row.median_high, '.1f', '∞')}"
@@ -42,10 +47,11 @@ def _cells(row: Comparison, has_periods: bool) -> list[str]:
         f"{row.threads:,}",
         f"{row.incidents:,}",
         _shown(row.incidents_per_1000_threads, ",.1f"),
-        _shown(row.share_fixed, ".0%"),
+        fixed if row.incidents else "-",
         median,
+        f"{row.timed:,}",
         f"{row.recurred:,} of {row.fixes_followed:,}",
-        _shown(row.reruns_per_pull, ".3f"),
+        f"{row.reruns_per_pull:.2g} ({row.reruns:,} in {row.pulls:,})" if row.pulls else "-",
     ]
 
 

@@ -117,7 +117,9 @@ def remarks_on(step: Event) -> str:
     notes = [*step.jobs] if step.label == "ci_retrigger" else [step.detail or ""]
     if hit := [thread for thread in step.hit_threads if thread != step.thread]:
         notes.append(f"hit {references(hit)}")
-    note = one_line(", ".join(filter(None, notes)), 60)
+    if step.tied_by not in (None, "thread"):
+        notes.append(f"tied: {step.tied_by}")
+    note = one_line(", ".join(filter(None, notes)), 90)
     return f" ({note})" if note else ""
 
 
@@ -167,7 +169,7 @@ def confidence_in(incident: Incident) -> str:
 
 def story_of(incident: Incident, now: datetime | None) -> str:
     facts = [
-        "came back" if incident.recurrence_of else "",
+        "came back after an earlier incident" if incident.recurrence_of else "",
         outcome_of(incident, now),
         f"threads {references(incident.threads)}" if incident.threads else "",
         f"fixed by {references(incident.fixes)}" if incident.fixes else "",

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.analysis.invented import day, event, incident, rows, study, thread
+from tests.analysis.invented import day, event, incident, month, rows, study, thread
 
 
 @pytest.fixture(scope="module")
@@ -47,3 +47,16 @@ def test_the_log_rank_test_is_the_same_as_on_the_curves(two):
 def test_a_row_for_each_period(two):
     kiln = two.compare(per="year", repo="acme/kiln")
     assert rows(kiln, "period", "threads", "incidents") == [(day(0), 7, 3), (day(365), 1, 1)]
+
+
+def test_a_stray_comment_makes_no_row_but_a_quiet_project_does():
+    stray, quiet = thread("4", state="unknown", repo="acme/relay"), thread("4", repo="acme/quiet")
+    records = incident("a", 0), stray, quiet
+    months = (month(0, repo=record.project) for record in records)
+    assert list(study(*records, *months, now=None).compare().repo) == ["acme/kiln", "acme/quiet"]
+
+
+def test_tests_that_one_issue_lists_count_as_one_thread():
+    listed = study(incident("a", 0), incident("b", 0), incident("c", 0, threads=("2",)))
+    assert rows(listed.compare(), "timed", "timed_threads") == [(3, 2)]
+    assert set(rows(listed.time_to_fix(), "n", "threads")) == {(3, 2)}

@@ -73,4 +73,5 @@ def _parts(
             own,
         )
         for name, own in groups
+        if by != "repo" or name in scope.compared
     }

@@ -39,7 +39,7 @@ ROW_NAME = 34
 """The most characters in the name of a row."""
 
 _WIDTH_INCHES = 7.0
-_NOTE_CHARACTERS_PER_INCH = 16.5
+_NOTE_CHARACTERS_PER_INCH = 15.5
 _MOST_PERIOD_LABELS = 8
 _LABEL_STEPS = {"month": (1, 2, 3, 4, 6), "quarter": (1, 2, 4, 8), "year": (1, 2, 5, 10)}
 _SVG = "{http://www.w3.org/2000/svg}"

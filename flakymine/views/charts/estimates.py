@@ -8,6 +8,7 @@ from matplotlib.ticker import PercentFormatter
 
 from flakymine.analysis.scope import UNKNOWN
 from flakymine.analysis.survival import HORIZONS
+from flakymine.core.plurals import counted
 from flakymine.views import palette
 from flakymine.views.charts.canvas import Panel, legend_above, name_rows, sample_note
 from flakymine.views.wording import duration, one_line
@@ -22,12 +23,15 @@ def time_to_fix(panel: Panel, answer: pd.DataFrame) -> None:
     timed = answer[answer["milestone"] == "fix"].groupby("group")["n"].max().sum()
     left_out = len(panel.scope.opened_in_period()) + len(panel.scope.undated()) - timed
     note = sample_note(timed, "incident", left_out, "undated, unreported or not flaky")
+    threads = answer[answer["milestone"] == "fix"].groupby("group")["threads"].max().sum()
+    note += f" They come from {counted(threads, 'thread')}." * int(threads < timed)
     note += " Kaplan-Meier; ticks: unfinished, or closed without a fix."
     if by := panel.options.get("by"):
         groups = answer[answer["milestone"] == "fix"].groupby("group")
         largest = groups["at_risk"].max().nlargest(len(_COLOURS)).index
         curves = {one_line(name, 22): groups.get_group(name) for name in largest}
         panel.title = f"Time to a fix, by {by}"
+        note += " Log-rank: each against all the others."
         note += f" The largest {len(curves)} of {len(groups)}." if len(groups) > len(curves) else ""
     else:
         curves = {str(name): rows for name, rows in answer.groupby("milestone", sort=False)}
@@ -114,7 +118,8 @@ def compare(panel: Panel, answer: pd.DataFrame) -> None:
     days.plot([longest] * upper.isna().sum(), rows[upper.isna()], ">", color=palette.INK, ms=4)
     days.plot(medians["median_days_to_fix"], rows, "s", color=palette.INK, markersize=4)
     for y in ys.drop(medians.index):
-        days.text(0, y, " not reached", va="center", size=7.5, color=palette.MUTED)
+        words = " not reached" if shown["timed"].iloc[y] else " none timed"
+        days.text(0, y, words, va="center", size=7.5, color=palette.MUTED)
     labels = [
         f"{one_line(n, 24)} (n={c:,})" for n, c in zip(names, shown["incidents"], strict=True)
     ]
@@ -124,7 +129,11 @@ def compare(panel: Panel, answer: pd.DataFrame) -> None:
     rate.set_xlabel("incidents per\n1,000 threads")
     share.set(xlabel="share fixed", xlim=(0, 1.05), xticks=(0, 0.5, 1))
     share.xaxis.set_major_formatter(PercentFormatter(1))
-    days.set(xlabel="median days\nto a fix", xlim=(0, longest * 1.08))
+    days.set_xscale("symlog", linthresh=1, linscale=0.35)
+    ticks = [tick for tick in (1, 10, 100, 1000) if tick <= longest]
+    days.set_xticks(ticks, list(map(str, ticks)))
+    days.minorticks_off()
+    days.set(xlabel="median days to\na fix (log scale)", xlim=(0, longest * 1.2))
 
 
 def _summary(curve: pd.DataFrame) -> str:

@@ -63,7 +63,7 @@ def causes(panel: Panel, answer: pd.DataFrame) -> None:
     note = sample_note(
         answer["incidents"].sum(), "incident", answer["left_out"].max(), "undated or not flaky"
     )
-    note += " A cause is what the threads say, not a diagnosis."
+    note += " A cause is what the threads say. Remedy none: nothing was done; unknown: not said."
     chart = panel.begin(note, height=1.6 + 0.24 * max(len(grid), 3))
     axes = chart.add_subplot()
     # "unknown" is often the largest, and would leave the rest pale.
