@@ -50,6 +50,7 @@ _FLAKE_SCRIPT = re.compile(r"^\s{0,9}#!watchflakes\b", re.MULTILINE)
 _FLAKES_FOUND = "Found new dashboard test flakes"
 _SHARED_BRANCH = re.compile(rf"{MAINLINE}|(?:(?:branch|release|support|rel)[-_/])?v?\d[\w.-]*")
 _TOGGLED: dict[Intent | None, str] = {"skip": "skipped", "unskip": "unskipped"}
+_TICKET = re.compile(r"\b[A-Z]{2,20}-\d")
 _HEAD_CHARS = 400
 
 
@@ -74,7 +75,7 @@ def read_notice(body: str, thread: str | None) -> Marks | None:
     if notice.re is _UNDER_REVIEW:
         return {} if title.intent in _TOGGLED else {"patch": Cue("patch", words)}
     is_shared = notice.re is _INTEGRATED or _SHARED_BRANCH.fullmatch(notice["branch"])
-    if not (is_shared and _is_for_ticket(words, thread)):
+    if not (is_shared and _is_for_ticket(notice["title"], thread, is_build=notice.re is _INTEGRATED)):
         return {}
     names = [_TOGGLED.get(title.intent, "landed"), *["fixed"] * title.also_fixes]
     return {name: Cue(name, words) for name in names}
@@ -84,10 +85,12 @@ def has_flake_script(description: str) -> bool:
     return "#!watchflakes" in description and _FLAKE_SCRIPT.search(description) is not None
 
 
-def _is_for_ticket(subject: str, thread: str | None) -> bool:
+def _is_for_ticket(subject: str, thread: str | None, *, is_build: bool) -> bool:
     """A commit that names the ticket only further down is another ticket's work."""
     ticket = re.escape(thread or "").replace(r"\-", "[-. ]")
-    return re.search(rf"\b{ticket}\b", subject, re.IGNORECASE) is not None
+    is_named = re.search(rf"\b{ticket}\b", subject, re.IGNORECASE)
+    # Early notices have the ticket's key cut out of the subject, or no subject.
+    return bool(is_named or (is_build and not _TICKET.search(subject)))
 
 
 def is_from_bot(message: Message, config: Config) -> bool:

@@ -109,7 +109,7 @@ class Reading(NamedTuple):
     """Both are None if the text was not read."""
     passed_gate: bool = False
     is_candidate: bool = False
-    """Its thread may be about a flaky test, so all that people say in it was read."""
+    """Its thread may be about a flaky test."""
 
 
 def describes_change(message: Message) -> bool:

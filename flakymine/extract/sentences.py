@@ -87,6 +87,7 @@ _LOOKALIKE = re.compile(
     r"\bflake[- ]?8|\b(?:snow|corn)[- ]flakes?|\bflake[- ]ids?\b|@flaky\b|\bmark\.flaky"
     r"|\\\[flaky\\?\]|--[\w-]{0,30}flak[\w-]{0,30}|/flak[\w.-]{0,60}/"
     r"|\bflaky(?=[- ]tests?[- ](?:suite[- ])?runner)|(?<=\w-)flaky-(?=tests?|check)"
+    r"|\bflaky(?=-tests?-\w)|(?:(?<=\w-test-)|(?<=-integration-)|(?<= integration-))flak\w+"
     r"|^ ?/(?:remove-)?(?:kind|label|area|triage) .{0,200}"
     r"|@[\w-]{0,39}bot (?:add|remove|update) ?\[.{0,200}"
     r"|@rustbot (?:modify )?labels?\b.{0,200}"

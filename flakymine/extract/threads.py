@@ -8,7 +8,7 @@ from typing import Literal
 
 from flakymine.core.config import Config
 from flakymine.core.records import Message
-from flakymine.extract.bots import is_from_bot, is_routine
+from flakymine.extract.bots import is_from_bot, is_routine, read_notice
 from flakymine.extract.facts import Facts, Reading, read_message, read_rerun, title_of
 from flakymine.extract.gate import may_be_suggestive, may_tell, tells
 from flakymine.extract.patterns import PatternSet
@@ -20,7 +20,7 @@ from flakymine.extract.titles import TITLED_ACTIONS, own_title
 
 Depth = Literal["gate", "tied", "all"]
 """What passes the gate is always read. Of a thread that is `tied` to a flake's, so is whatever may
-tell what its change does, whether that landed, or what it cites."""
+tell what its change does, whether that landed, or what it cites; and all of a candidate."""
 
 _FLAKY_LABEL = re.compile(r"flak(?:e?y|es?\b|i)|intermittent|spurious|test[- ]?(?:in)?stability")
 _TELLS_OF_PROGRESS = PatternSet(
@@ -46,10 +46,13 @@ def extract_thread(
 ) -> list[Reading]:
     """Read a thread's messages. `own_words` are those that a user's model adds to the gate.
 
-    All that people say is read if the title or the description may be about a flaky test.
+    A thread is a candidate if its title or description may be about a flaky test.
     """
     described = [one for one in messages if one.action in TITLED_ACTIONS] or messages[:1]
     is_candidate = depth == "all" or any(_may_be_about_flake(one, own_words) for one in described)
+    # What a plain report or fix says will be needed, so it is read now and not a second time.
+    is_plain = is_candidate and any(title_of(one).title.flaky for one in described)
+    reads_all = is_plain or (is_candidate and depth != "gate")
     readings: list[Reading] = []
     rerun_at = None
     # From the end, since a re-run makes the failure before it worth reading.
@@ -58,10 +61,15 @@ def extract_thread(
         if by_bot and message.action not in TITLED_ACTIONS and is_routine(message.body):
             readings.append(Reading(message, _ROUTINE, is_candidate=is_candidate))
             continue
-        passes = is_candidate or _passes_alone(message, config, own_words, by_bot=by_bot)
+        passes = (
+            depth == "all"
+            or (is_candidate and (position == 0 or message.action in TITLED_ACTIONS))
+            or _passes_alone(message, config, own_words, by_bot=by_bot, on_test=is_candidate)
+        )
         is_answered = rerun_at is not None and rerun_at - position <= _MOST_REPLIES
         if (
             passes
+            or reads_all
             or (is_answered and _SHOWS_FAILURE.search(message.body))
             or (depth == "tied" and _bears_on_ties(message, position))
         ):
@@ -71,7 +79,7 @@ def extract_thread(
         else:
             links = _skim(message, config, by_bot=by_bot)
             facts = Facts(links=links, is_bot=by_bot, is_skimmed=depth == "gate")
-            readings.append(Reading(message, facts))
+            readings.append(Reading(message, facts, is_candidate=is_candidate))
     return readings[::-1]
 
 
@@ -86,7 +94,7 @@ def passes_gate(title: str, body: str) -> bool:
     opening = Message(title=title, body=body, action="opened", thread_kind="pull")
     comment = Message(body=body, thread_kind="pull")
     return _may_be_about_flake(opening, None) or _passes_alone(
-        comment, Config(), None, by_bot=False
+        comment, Config(), None, by_bot=False, on_test=False
     )
 
 
@@ -119,9 +127,9 @@ def _tells(message: Message, *, of_ci: bool, heading: str = "") -> bool:
 
 
 def _passes_alone(
-    message: Message, config: Config, own_words: PatternSet | None, *, by_bot: bool
+    message: Message, config: Config, own_words: PatternSet | None, *, by_bot: bool, on_test: bool
 ) -> bool:
-    """Whether a message may tell of a flake or a re-run, in a thread about something else."""
+    """Whether a message may tell of a flake or a re-run. Its thread may be `on_test`."""
     body = message.body
     if message.action in ("reran", "committed"):
         return read_rerun(message, Text(""), config, by_bot=by_bot)[0] is not None
@@ -129,8 +137,10 @@ def _passes_alone(
         return False
     is_comment = not by_bot and message.action not in TITLED_ACTIONS
     # Beside a line of code, a failure is seldom CI's.
-    is_on_pull = message.thread_kind == "pull" and message.comment_kind != "inline"
-    if is_comment and (_tells(message, of_ci=is_on_pull) or (own_words and own_words.search(body))):
+    of_ci = (on_test or message.thread_kind == "pull") and message.comment_kind != "inline"
+    if by_bot and on_test and _SHOWS_FAILURE.search(body) and read_notice(body, None) is None:
+        return True
+    if is_comment and (_tells(message, of_ci=of_ci) or (own_words and own_words.search(body))):
         return True
     if not may_rerun(body.lower(), config):
         return False

@@ -23,9 +23,8 @@ _NUMBER = re.compile(r"#\d+|\b[a-z]{2,20}-\d{2,6}\b")
 _TEST_FILE = re.compile(r"test|spec|e2e", re.IGNORECASE)
 _PROSE_CHARS = 1200
 # The larger a feature's value, the less its weight is held back in training.
-_ANY_RULE, _RULE, _MARK = 2.0, 1.0, 0.6
-_WORDS = {"title": 2.0, "text": 2.0, "reply": 0.6}
-_LENGTHS = {"few_words": 80, "terse": 200, "brief": 500, "short": 600}
+_ANY_RULE, _RULE, _MARK, _WORD = 2.0, 1.0, 0.6, 2.0
+_LENGTHS = {"bare": 30, "few_words": 80, "terse": 200, "brief": 500, "short": 600}
 # What a comment learns of its thread's title, and a description of its thread's replies.
 _OF_TITLE = ("flaky", "about_tests", "skip", "unskip", "is_tooling", "failure_word")
 _OF_REPLIES = (
@@ -56,7 +55,6 @@ class Sample(NamedTuple):
     reasons: dict[Question, dict[str, Reason]]
     title: str
     prose: str
-    replies: str
 
 
 def is_change(messages: Sequence[Message]) -> bool:
@@ -81,7 +79,6 @@ def make_samples(thread: Sequence[Reading]) -> Iterator[tuple[int, Sample]]:
     about: tuple[Question, ...] = _OF_CHANGE if of_change else ("issue",)
     is_candidate = thread[0].is_candidate
     shared = _of_thread(thread) if is_candidate else {}
-    replies = "\n".join(_telling_replies(thread)) if is_candidate else ""
     is_described = any(reading.message.action in describing for reading in thread)
     follows_patch = False
     for position, reading in read:
@@ -90,7 +87,7 @@ def make_samples(thread: Sequence[Reading]) -> Iterator[tuple[int, Sample]]:
         if is_candidate and not is_described:
             is_described = True
             marks = _title_marks(reading.title) | shared | _shape(description=1, terse=1, brief=1)
-            yield position, _sample(about, marks, reading.title.words, "", replies)
+            yield position, _sample(about, marks, reading.title.words, "")
         marks = reading.prose.marks | _of_message(reading, of_change=of_change)
         words = reading.prose.words[:_PROSE_CHARS]
         if message.action in describing:
@@ -99,7 +96,7 @@ def make_samples(thread: Sequence[Reading]) -> Iterator[tuple[int, Sample]]:
             if message.action == "opened" and reading.passed_gate:
                 questions += ("remark.flaky_report", "rerun")
                 questions += () if of_change else ("reply.test_disabled",)
-            yield position, _sample(questions, marks, reading.title.words, words, replies)
+            yield position, _sample(questions, marks, reading.title.words, words)
         elif message.action not in TITLED_ACTIONS and message.body:
             title = reading.title.marks
             marks |= {f"title.{name}": title[name] for name in _OF_TITLE if name in title}
@@ -113,13 +110,13 @@ def make_samples(thread: Sequence[Reading]) -> Iterator[tuple[int, Sample]]:
                 by_reporter=position and message.author == thread[0].message.author,
             )
             questions = _OF_COMMENT if reading.passed_gate else _OF_REPLY
-            yield position, _sample(questions, marks, "", words, "")
+            yield position, _sample(questions, marks, "", words)
         follows_patch |= "before_check" in marks or "patch" in facts.cues
         follows_patch |= any(link.sense == "may_fix" for link in facts.links)
 
 
 def _sample(
-    questions: tuple[Question, ...], marks: Marks, title: str, prose: str, replies: str
+    questions: tuple[Question, ...], marks: Marks, title: str, prose: str
 ) -> Sample:
     add_marks(marks, CONTEXT_RULES)
     reasons: dict[Question, dict[str, Reason]] = {}
@@ -127,7 +124,7 @@ def _sample(
         for rule in RULES[question]:
             if cue := rule.match(marks):
                 reasons.setdefault(question, {})[rule.condition] = Reason(*cue, rule.confidence)
-    return Sample(questions, marks, reasons, title, prose, replies)
+    return Sample(questions, marks, reasons, title, prose)
 
 
 def _is_check(reading: Reading) -> bool:
@@ -178,13 +175,10 @@ def _of_message(reading: Reading, *, of_change: bool) -> Marks:
     return marks
 
 
-def _replies(thread: Sequence[Reading]) -> Iterator[Reading]:
-    return (one for one in thread if one.message.action not in TITLED_ACTIONS and one.prose)
-
-
 def _is_about_subject(reply: Reading) -> bool:
     """A reply that excuses CI, or names another test, tells nothing of the thread's subject."""
-    assert reply.prose
+    if reply.message.action in TITLED_ACTIONS or not (reply.passed_gate and reply.prose):
+        return False
     in_title = {mention.test.name for mention in reply.facts.title.tests}
     paths = [mention.test.path for mention in reply.facts.tests]
     is_of_other = in_title and paths and all(map(in_title.isdisjoint, paths))
@@ -194,7 +188,7 @@ def _is_about_subject(reply: Reading) -> bool:
 def _of_thread(thread: Sequence[Reading]) -> Marks:
     """What people replied, how the thread ended, and what its change touched."""
     marks: Marks = {}
-    for reply in filter(_is_about_subject, _replies(thread)):
+    for reply in filter(_is_about_subject, thread):
         said = reply.prose.marks if reply.prose else {}
         marks = {f"thread.{name}": said[name] for name in _OF_REPLIES if name in said} | marks
         if "again" in said and reply.facts.run_urls:
@@ -207,14 +201,11 @@ def _of_thread(thread: Sequence[Reading]) -> Marks:
         tracker_label=next(filter(None, map(flaky_label, messages)), None),
         test_label=any("test" in label.lower() for one in messages for label in one.tracker_labels),
         reopened=any(message.action == "reopened" for message in messages),
-        bot_sighting=any(one.facts.is_bot and "again" in one.facts.cues for one in thread[1:]),
+        bot_sighting=any(
+            one.passed_gate and one.facts.is_bot and "again" in one.facts.cues for one in thread[1:]
+        ),
         changes_no_test=files and not any(map(_TEST_FILE.search, files)),
     )
-
-
-def _telling_replies(thread: Sequence[Reading]) -> Iterator[str]:
-    replies = [one for one in _replies(thread) if _is_about_subject(one)]
-    return (reply.prose.words[: _PROSE_CHARS // 2] for reply in replies[:6] if reply.prose)
 
 
 def tokens(text: str) -> list[str]:
@@ -230,10 +221,9 @@ def features(sample: Sample, stems: Mapping[str, str], *, with_rules: bool) -> d
             found |= {question: _ANY_RULE} | {f"{question}: {one}": _RULE for one in reasons}
     else:
         found["no_rules"] = 1.0
-    texts = {"title": sample.title, "text": sample.prose, "reply": sample.replies}
-    for place, text in texts.items():
+    for place, text in (("title", sample.title), ("text", sample.prose)):
         known = [stems[token] for token in tokens(text) if token in stems]
         if grams := dict.fromkeys((*known, *map(" ".join, pairwise(known)))):
-            value = _WORDS[place] * len(grams) ** -0.35
+            value = _WORD * len(grams) ** -0.35
             found |= {f"{place} {gram}": value for gram in grams}
     return found

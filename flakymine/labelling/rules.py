@@ -31,11 +31,12 @@ CONTEXT_RULES = (
     Rule("shown", "log|run"),
     Rule("points_to_test", "tests|run"),
     Rule("specific", "tests|run|log|rerun"),
+    Rule("fixes_flake", "title.flaky_word title.fix pull"),
     # A title's "flaky" may be said of something that the text shows to be no test.
     Rule(
         "of_product",
         "title.flaky prose -title.about_tests -title.code -title.job_word -title.skip"
-        " -title.unskip -specific -on_tests -links",
+        " -title.unskip -specific -on_tests -links -fixes_flake",
     ),
     # A CI server's mail tells of one run, and Jenkins calls any run with a failure unstable.
     Rule("lookalike", "of_product|title.is_tooling|build_mail"),
@@ -116,7 +117,8 @@ _RULES = (
     Rule("change.fix", "title.fix|title.add|title.steadying -toggles -title.undoes"),
     Rule("change.fix", "description -title.intent -skips_it -unskips_it -title.undoes"),
     Rule("change.fix", "title.also_fixes|cures title.unskip -title.undoes"),
-    Rule("reply.flaky_report", "shown bot again|names_titles_test|few_words", "bot_sighting"),
+    Rule("reply.flaky_report", "shown bot again", "bot_sighting"),
+    Rule("reply.flaky_report", "shown bot names_titles_test|bare -notice -claim", "bot_sighting"),
     Rule("reply.flaky_report", "again comment shown -long -steady -bot", "seen_again", 0.9),
     Rule("reply.flaky_report", "again comment log -steady -bot", "seen_again", 0.9),
     Rule("reply.flaky_report", "again comment -essay -has_ended -steady -bot", "seen_again", 0.75),

@@ -29,14 +29,14 @@ _MARKER = (
 VERBS = {
     "unskip_verb": words(
         rf"(?:un|de)-?(?:skip\w*|ignor\w+|disabl\w+|exclud\w+|mark\w*|{_FOR_FLAKES})",
-        r"re-? ?(?:enabl|activat)(?:e[sd]?|ing)|enabl(?:e[sd]?|ing)(?! ?=)|restor(?:e[sd]?|ing)"
+        r"re-? ?(?:enabl|activat)(?:e[sd]?|ing)|(?<!is )(?<!race )enabl(?:e[sd]?|ing)(?! ?=| race)|restor(?:e[sd]?|ing)"
         r"|bring back|reinstat\w+|re-?add|resurrect|revive|un-?xit|un-?x?fail|un-?fixme|un-?pend"
         r"|uncomment",
         rf"(?:turn|switch|add|put|bring|let|mov|wak)\w*{gap(4)}back(?: on)?|resume running"
         rf"|stop (?:skipping|ignoring|excluding|muting)|return\w*{gap(3)}to {GATE}"
         r"|lift\w* (?:the )?quarantine",
         rf"(?:remov|drop|delet)\w+{gap(3)}(?:@?(?:skip|ignore|disabled|xfail|quarantine|awaitsfix"
-        r"|activeissue|sickbay)\w*|flaky (?:designation|status|mark\w*|tag))",
+        r"|activeissue|sickbay)\w*|flaky (?:designation|status|mark\w*|tag|annotation))",
         rf"giv\w+{gap(4)}(?:another|a second) (?:chance|go|try)"
         rf"|mak\w+{gap(4)}(?:blocking|required|voting) again",
         rf"out of quarantine|^run{gap(5)}again|let{gap(6)}run again"
@@ -47,7 +47,7 @@ VERBS = {
         r"|xfail\w*",
         rf"(?:keep|leave){gap(4)}out of {GATE}|no more{gap(2)}in {GATE}|restrict(?= \S+ \S+ to)"
         r"|(?:stop|don't|do not) (?:gat\w+|block\w* \w+) on|problem-?list|demote"
-        r"|pause(?= the| test)",
+        r"|^pause(?= the| test)",
         r"exclud(?:e[sd]?|ing)|deactivat\w+|(?:black|deny|block)list\w*|comment(?:s|ed|ing)? out",
         r"xit|xdescribe|disabled_|omit|park|shelve|bench|sideline|silence|suppress|bypass|suspend"
         r"|deselect|filter out|banish|relegate"

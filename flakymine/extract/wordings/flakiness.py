@@ -60,7 +60,10 @@ _ACCIDENT = (
 _HARMLESS_FILES = r"(?:docs?|documentation|comments?|readme|changelog|markdown|typo|whitespace)"
 # These name CI themselves, so they need no word of failure.
 _CI = r"(?:ci|travis|jenkins|appveyor|cirrus|circle ?ci|buildkite|bors|infra|runners?|agents?)"
-_FLAKY_THINGS = r"(?:flake?y|flak(?:e|es|iness))(?:[- ]?tests?)?"
+_FLAKY_THINGS = (
+    r"(?:(?:test )?(?:flake?y|flak(?:e|es|iness))(?:[- ]?tests?)?"
+    r"|unstable (?:unit )?tests?(?: cases?)?)"
+)
 _SHAKY = rf"(?:{UNSTABLE}|{ERRATIC})"
 
 WORDS = {
@@ -122,7 +125,7 @@ WORDS = {
     "tooling": words(
         rf"{_FLAKY_THINGS}['\"`]?[- ](?:issue |re-?run |retry |quarantine )?(?:{TOOL})"
         r"(?![- ](?:\w+ )?(?:tests?|specs?|suites?)\b)",
-        r"(?:detect|find|identify|track|report|document|publish|post|collect|surface|list|measure"
+        r"(?:detect|find|identify|track|report|document|publish|post|collect|surface|list|measur|check for|testing for"
         r"|count|classify"
         r"|label|tag|show|display|export|expos|graph|plot|triage|monitor|support|handl"
         r"|allow(?!.* to fail)"
@@ -333,7 +336,7 @@ STATEMENTS = {
         "outcome_varies": words(
             NOW_AND_THEN,
             ERRATIC,
-            r"occasional|rare|transient|rac(?:e[sd]?|ing)|timing(?! out)|by luck|unlucky|midnight"
+            r"occasional|rare|transient|(?<!enable )rac(?:e[sd]?|ing)(?! (?:test|detect|check|is en|enabled|mode))|timing(?! out)|by luck|unlucky|midnight"
             r"|nondex"
             r"|pollut\w+|luck|no (?:\w+ )?pattern|run-to-run",
             r"(?:iteration|test|execution) order|(?:with|for|on) (?:this )?seed \d+",

@@ -47,7 +47,7 @@ class Example(NamedTuple):
     message: Message
 
 
-def examples_of(threads: Iterable[KnownThread], depth: Depth = "gate") -> list[Example]:
+def examples_of(threads: Iterable[KnownThread], depth: Depth = "tied") -> list[Example]:
     config = Config()
     return [
         example
