@@ -29,7 +29,8 @@ _MARKER = (
 VERBS = {
     "unskip_verb": words(
         rf"(?:un|de)-?(?:skip\w*|ignor\w+|disabl\w+|exclud\w+|mark\w*|{_FOR_FLAKES})",
-        r"re-? ?(?:enabl|activat)(?:e[sd]?|ing)|(?<!is )(?<!race )enabl(?:e[sd]?|ing)(?! ?=| race)|restor(?:e[sd]?|ing)"
+        r"re-? ?(?:enabl|activat)(?:e[sd]?|ing)|(?<!is )(?<!race )enabl(?:e[sd]?|ing)(?! ?=| race)"
+        r"|restor(?:e[sd]?|ing)"
         r"|bring back|reinstat\w+|re-?add|resurrect|revive|un-?xit|un-?x?fail|un-?fixme|un-?pend"
         r"|uncomment",
         rf"(?:turn|switch|add|put|bring|let|mov|wak)\w*{gap(4)}back(?: on)?|resume running"
@@ -46,17 +47,15 @@ VERBS = {
         rf"skip(?:s|ped|ping)?|disabl(?:e[sd]?|ing)|@?ignor(?:e[sd]?|ing)|{_FOR_FLAKES}|fixme"
         r"|xfail\w*",
         rf"(?:keep|leave){gap(4)}out of {GATE}|no more{gap(2)}in {GATE}|restrict(?= \S+ \S+ to)"
-        r"|(?:stop|don't|do not) (?:gat\w+|block\w* \w+) on|problem-?list|demote"
-        r"|^pause(?= the| test)",
+        r"|(?:stop|don't|do not) (?:gat\w+|block\w* \w+) on|problem-?list|demote",
         r"exclud(?:e[sd]?|ing)|deactivat\w+|(?:black|deny|block)list\w*|comment(?:s|ed|ing)? out",
         r"xit|xdescribe|disabled_|omit|park|shelve|bench|sideline|silence|suppress|bypass|suspend"
-        r"|deselect|filter out|banish|relegate"
-        rf"|mak\w+{gap(3)}a no-?op|(?:don't|do not) let{gap(4)}(?:fail|block|break) {GATE}"
-        rf"|tak\w+{gap(4)}offline|opt{gap(4)}out|stop{gap(3)}from (?:blocking|gating|running)"
-        rf"|put{gap(4)}on (?:ice|hold)|(?:hid|gat|put|mov)\w+{gap(5)}behind|(?:only|just) run"
-        rf"|(?:allow|let){gap(5)}(?:to )?fail(?! (?:fast|early|with))|mak\w+{gap(5)}{NOT_BLOCKING}"
-        rf"|(?:remov|drop|tak|pull|mov)\w*{gap(4)}(?:from|out of) (?:the )?"
-        r"(?:ci|pr|pre-?\w+|(?:\w+ )?(?:gate|matrix)|required|blocking)",
+        rf"|deselect|filter out|banish|relegate|mak\w+{gap(3)}a no-?op|tak\w+{gap(4)}offline"
+        rf"|opt{gap(4)}out|stop{gap(3)}from (?:blocking|gating|running)|put{gap(4)}on (?:ice|hold)"
+        rf"|(?:hid|gat|put|mov)\w+{gap(5)}behind|(?:only|just) run|(?:allow|let){gap(5)}"
+        rf"(?:to )?fail(?! (?:fast|early|with))|mak\w+{gap(5)}{NOT_BLOCKING}|(?:remov|drop|tak"
+        rf"|pull|mov)\w*{gap(4)}(?:from|out of) (?:the )?(?:ci|pr|pre-?\w+|(?:\w+ )?(?:gate"
+        r"|matrix)|required|blocking)",
         r"temporarily (?:remov|drop)\w*|(?:remov|drop)\w*(?= (?:the )?flake?y (?:\S+ )?(?:job"
         r"|leg))",
         rf"mov\w+{gap(4)}to (?:the |a )?(?:{NOT_BLOCKING}|manual|nightly|post-?submit)",
@@ -130,15 +129,13 @@ WORDS = {
     "stabilises_test": words(
         r"(?:more|less) (?:robust|reliable|stable|deterministic|resilient|racy|brittle|fragile"
         r"|sensitive to (?:timing|load|order)|(?:timing|order)[- ]\w+)",
-        r"(?:independent of|(?:not|\w+n't|avoid|stop|from) (?:depend|rely)(?:ing)? on) "
-        r"(?:the )?(?:[\w]+[ -])?"
-        r"(?:order\w*|timing|scheduling|clock|sleeps?|speed)",
-        r"robustify|de-?race|(?:calm|settle) down"
-        r"|^(?:\S+ )?(?:harden|steady|tame)(?= \S*test| \S+$| the \w+ (?:test|spec))",
+        r"(?:independent of|(?:not|\w+n't|avoid|stop|from) (?:depend|rely)(?:ing)? on) (?:the )?"
+        r"(?:[\w]+[ -])?(?:order\w*|timing|scheduling|clock|sleeps?|speed)",
+        r"robustify|de-?race|(?:calm|settle) down|^(?:\S+ )?(?:harden|steady|tame)(?= \S*test"
+        r"| \S+$| the \w+ (?:test|spec))",
         r"pass (?:more )?(?:consistently|reliably|every time)|take the luck out",
-        rf"harden\w*{gap(3)}against (?:slow|timing|rac\w+|load)",
-        rf"make{gap(5)}(?:deterministic|reliable|robust|stable)"
-        rf"|(?:improve|increase)\w*{gap(4)}(?:stability|reliability)",
+        rf"make{gap(5)}(?:deterministic|reliable|robust|stable)|(?:improve|increase)\w*{gap(4)}"
+        r"(?:stability|reliability)",
     ),
     "fixes_race": words(
         rf"(?:fix|avoid|remove|prevent|resolve|eliminate)\w*(?: an? \w+ of)?{gap(2)}"

@@ -91,10 +91,9 @@ WORDS = {
     ),
     "said_of_test": words(
         rf"{_SHAKY}(?! (?:to|and|of|for|with)\b)(?:(?<=y) in)?{gap(2)}(?:{TESTS}|ci)",
-        rf"(?:{TESTS}|ci)\W{{1,3}}{_SHAKY}|{_SHAKY} (?:on|in) ci",
+        rf"(?:{TESTS}|ci)\W{{1,3}}{_SHAKY}",
         rf"(?:{TESTS}|{CI})\b.{{0,50}}(?:\b(?:is|are|was|were|be|been|seems?|looks?|became"
-        r"|becomes?|bit"
-        rf"|being|too)|'s) (?:\w+ ){{0,2}}{_SHAKY}",
+        rf"|becomes?|bit|being|too)|'s) (?:\w+ ){{0,2}}{_SHAKY}",
     ),
     "bare_verdict": (
         rf"^(?:(?:it|this|they)(?:'s|'re| is| are| has been) )?(?:too |very |so )?{_SHAKY}"
@@ -117,15 +116,14 @@ WORDS = {
         r"|known|pre-?existing|except|apart from"
     ),
     "generality": words(
-        r"^\W*flake?y tests (?!seem|again|in|on|here|are unrelated|:)\w+ \w+ \w+|in general"
-        r"|generally"
-        r"|nobody likes|the worst|(?:avoid|hate|want) flake?y|tests should"
-        r"|^thank\w*(?: \S+){0,2} for(?: \S+){1,5} flak\w+"
+        r"in general|generally|nobody likes|the worst|(?:avoid|hate|want) flake?y|tests should"
+        r"|^thank\w*(?: \S+){0,2} for(?: \S+){1,5} flak\w+",
     ),
     "tooling": words(
         rf"{_FLAKY_THINGS}['\"`]?[- ](?:issue |re-?run |retry |quarantine )?(?:{TOOL})"
         r"(?![- ](?:\w+ )?(?:tests?|specs?|suites?)\b)",
-        r"(?:detect|find|identify|track|report|document|publish|post|collect|surface|list|measur|check for|testing for"
+        r"(?:detect|find|identify|track|report|document|publish|post|collect|surface|list|measur"
+        r"|check for|testing for"
         r"|count|classify"
         r"|label|tag|show|display|export|expos|graph|plot|triage|monitor|support|handl"
         r"|allow(?!.* to fail)"
@@ -236,19 +234,16 @@ STATEMENTS = {
             r"|pass (?:reliably|consistently|every time))|good days and bad",
         ),
         "passes_at_times": words(
-            rf"(?:pass(?:es)?|green|succeeds){gap(2)}"
-            r"(?:(?:half|most|some) (?:of )?the time|sometimes|by (?:\w+ )?luck)",
-            r"pass\w* by accident|(?:fail\w*|red) on (?:\w+ )?unrelated (?:prs|changes|commits)"
-            r"|(?:failure|error|timeout) (?:went|goes) away (?:on its own|by itself)"
-            r"|(?:cleared(?: up)?|fixed itself|disappeared|vanished) (?:on its own|by itself"
-            r"|without me)",
+            rf"(?:pass(?:es)?|green|succeeds){gap(2)}(?:(?:half|most|some) (?:of )?the time"
+            r"|sometimes|by (?:\w+ )?luck)",
+            r"(?:fail\w*|red) on (?:\w+ )?unrelated (?:prs|changes|commits)|(?:cleared(?: up)?"
+            r"|fixed itself|disappeared|vanished) (?:on its own|by itself|without me)",
             r"known (?:time-?out|hang)|(?:passed|green)(?: \w+){0,3} with no changes?",
-            r"(?:usually|mostly|sometimes) (?:pass(?:es)?|green)"
-            r"|(?:seems|looks|happens|occurs) (?:\w+ )?random(?:ly)?(?! \w+ (?:is|are))"
-            r"|(?:var|differ)\w* "
-            r"(?:from )?(?:run to run|between runs)|(?:matter of|down to) (?:luck|chance)",
-            r"(?:keeps?|kept|constantly|always|often) (?:needing|having to|have to|needs) "
-            r"re-?(?:run|start|tr[yi]|trigger)\w*",
+            r"(?:usually|mostly|sometimes) (?:pass(?:es)?|green)|(?:seems|looks|happens|occurs) "
+            r"(?:\w+ )?random(?:ly)?(?! \w+ (?:is|are))|(?:var|differ)\w* (?:from )?(?:run to run"
+            r"|between runs)|(?:matter of|down to) (?:luck|chance)",
+            r"(?:keeps?|kept|constantly|always|often) (?:needing|having to|have to|needs) re-?"
+            r"(?:run|start|tr[yi]|trigger)\w*",
             rf"needs? (?:{COUNT}|multiple) (?:tries|attempts|re-?runs|retries|restarts)",
         ),
         "failed_once": words(
@@ -256,19 +251,16 @@ STATEMENTS = {
             r"(?:only |just )?once(?! the| we| it| you)"
         ),
         "both_outcomes": words(
-            r"(?:passes|pass|succeeds?) (?:or|and) fails? (?:\w+ ){0,2}"
-            r"(?:depend\w*|on the same|at random|based)",
-            rf"(?:red|fail\w*){gap(3)}then (?:green|pass\w*)"
-            rf"|(?:green|pass\w*){gap(3)}then (?:red|fail\w*){gap(3)}(?:no|same)",
+            r"(?:passes|pass|succeeds?) (?:or|and) fails? (?:\w+ ){0,2}(?:depend\w*|on the same"
+            r"|at random|based)",
+            rf"(?:red|fail\w*){gap(3)}then (?:green|pass\w*)",
             r"(?<=a )(?:coin[- ]?(?:toss|flip)|toss-up|dice roll|roll of the dice|lottery)"
-            r"|coin toss"
-            r"|(?:act|play)(?:s|ed|ing) up|hit[- ](?:or|and)[- ]miss|comes and goes"
+            r"|coin toss|(?:act|play)(?:s|ed|ing) up|hit[- ](?:or|and)[- ]miss|comes and goes"
             r"|flip-?flop(?:s|ping|ped)|mind of its own|make up its mind",
-            r"(?:between|going|goes) (?:(?:pass\w*|green) and (?:fail\w*|red)"
-            r"|(?:fail\w*|red) and (?:pass\w*|green))",
+            r"(?:between|going|goes) (?:(?:pass\w*|green) and (?:fail\w*|red)|(?:fail\w*|red) and "
+            r"(?:pass\w*|green))",
             r"it (?:passes and fails|fails and passes)|(?:ci|test) roulette",
-            r"(?:red|fail\w*), (?:green|pass\w*), (?:red|fail\w*|green|pass\w*)"
-            r"|(?:green|pass\w*), (?:red|fail\w*), (?:green|pass\w*)|(?:green or red"
+            r"(?:red|fail\w*), (?:green|pass\w*), (?:red|fail\w*|green|pass\w*)|(?:green or red"
             r"|red or green) dep\w+",
             r"(?:fail\w*|red|pass\w*|green) (?:on )?one (?:day|run|time|minute),? (?:and |then )?"
             r"(?:fail\w*|red|pass\w*|green) (?:on )?the next",
@@ -311,14 +303,12 @@ STATEMENTS = {
             rf"(?:{COUNT}|once|twice)(?: (?:ci )?{_RUNS})? (?:in|out of|every|per|of(?= the last))"
             rf"(?: every| the last| about| roughly)? ~?{COUNT}",
             rf"(?<!/)\d{{1,4}} ?(?:/|of) ?\d{{1,6}} {_RUNS}",
-            r"(?:half|a third|a quarter|a fifth|a tenth) of (?:the |all |our |identical )?"
-            r"(?:runs|builds|prs)",
+            r"(?:half|a third|a quarter|a fifth|a tenth) of (?:the |all |our |identical )?(?:runs"
+            r"|builds|prs)",
             rf"\d{{1,2}}(?:\.\d+)? ?% of (?:the |all )?{_RUNS}",
             r"fail\w* (?:about |~)?\d{1,3} ?/ ?\d{2,6}|\d{1,2}(?:\.\d+)? ?% (?:failure|fail"
-            r"|flake) rate"
-            r"|(?:failure|pass) rate (?:\w+ ){0,2}(?:of|is) (?:\w+ |~)?\d{1,2}(?:\.\d+)? ?%",
-            rf"{COUNT} (?:hits|failures|flakes) (?:in|over|across) (?:the last )?{COUNT} {_RUNS}",
-            rf"failed {COUNT} times in the last \d+ {_RUNS}",
+            r"|flake) rate|(?:failure|pass) rate (?:\w+ ){0,2}(?:of|is) (?:\w+ |~)?\d{1,2}"
+            r"(?:\.\d+)? ?%",
             r"every (?:\w+ or )?(?:few|other|second|third|fourth|fifth|tenth|\d+(?:th)?"
             rf"|couple of) {_RUNS}",
         ),
@@ -336,7 +326,8 @@ STATEMENTS = {
         "outcome_varies": words(
             NOW_AND_THEN,
             ERRATIC,
-            r"occasional|rare|transient|(?<!enable )rac(?:e[sd]?|ing)(?! (?:test|detect|check|is en|enabled|mode))|timing(?! out)|by luck|unlucky|midnight"
+            r"occasional|rare|transient|(?<!enable )rac(?:e[sd]?|ing)(?! (?:test|detect|check"
+            r"|is en|enabled|mode))|timing(?! out)|by luck|unlucky|midnight"
             r"|nondex"
             r"|pollut\w+|luck|no (?:\w+ )?pattern|run-to-run",
             r"(?:iteration|test|execution) order|(?:with|for|on) (?:this )?seed \d+",
@@ -369,10 +360,8 @@ STATEMENTS = {
         ),
         "needs_rerun": words(
             r"(?:needs?|needed|without) (?:an? |to be |\w+ )?(?:re-?(?:run|start|tr[yi])\w*"
-            r"|attempts)"
-            r"|pass(?:es|ed) (?:locally|for me)",
-            r"on (?:\w+ )?unrelated (?:prs?|changes?|commits?)"
-            r"|(?:can't|cannot|couldn't) reproduce it again",
+            r"|attempts)|pass(?:es|ed) (?:locally|for me)",
+            r"on (?:\w+ )?unrelated (?:prs?|changes?|commits?)",
             r"(?:ha(?:s|ve) to|must) (?:be )?re-?(?:run|start|tr[yi]|trigger)\w*|clean runs"
             r"|runs clean",
         ),
@@ -382,21 +371,19 @@ STATEMENTS = {
         "fails_every_time": words(
             rf"(?:always|consistently|deterministically|constantly|permanently|reliably){gap(1)}"
             r"(?:fail\w*|broken|red|crash\w*)",
-            rf"(?:fail\w*|broken|red){gap(3)}"
-            r"(?:consistently|deterministically|constantly|permanently|reliably"
-            r"|(?:every|each) (?:single )?(?:time|run|build)|all the time|100 ?%)",
+            rf"(?:fail\w*|broken|red){gap(3)}(?:consistently|deterministically|constantly"
+            r"|permanently|reliably|(?:every|each) (?:single )?(?:time|run|build)|all the time"
+            r"|100 ?%)",
             r"(?:consistent|deterministic|permanent|real|genuine|legit|legitimate|stable) "
-            r"(?:test )?"
-            r"(?:failures?|breakage)",
+            r"(?:test )?(?:failures?|breakage)",
             r"(?:every|all)(?: other)? (?:prs?|builds?|pull requests?) (?:is|are) (?:red|failing"
-            r"|broken)"
-            r"|fail\w* (?:for everyone|on (?:all|every) prs?)",
+            r"|broken)|fail\w* (?:for everyone|on (?:all|every) prs?)",
             r"(?:every|each) (?:single )?(?:run|build|pr) (?:fails|is failing)|broken for every\w+"
             r"|100 ?% reproducible",
-            r"perma-?(?:red|fail\w*)|silent merge conflict",
+            r"silent merge conflict",
             r"(?:master|main|trunk|head) (?:branch )?(?:is|was|has been) (?:\w+ )?(?:broken|red)"
             r"|broken (?:on |in )?(?:master|main|trunk)",
-            r"(?:was|is) (?:caused by )?my (?:own )?(?:pr|patch|change)|really (?:does|did) break",
+            r"really (?:does|did) break",
         )
     },
     "excuse": {
@@ -416,24 +403,22 @@ STATEMENTS = {
             r"|affect)\w*",
         ),
         "not_this_change": words(
-            rf"(?:{THE_CHANGE}|an? (?:\w+ )?change) (?:can't|cannot|couldn't) "
-            rf"(?:\w+ ){{0,2}}(?:caus|break|brok)\w*",
-            r"unconnected|(?:not|\w+n't)(?: \w+){0,2} pertain|(?:miles|far|well) away from"
-            r"|nowhere near",
+            rf"(?:{THE_CHANGE}|an? (?:\w+ )?change) (?:can't|cannot|couldn't) (?:\w+ ){{0,2}}"
+            r"(?:caus|break|brok)\w*",
+            r"unconnected|(?:miles|far|well) away from|nowhere near",
             rf"none of (?:\w+ ){{1,3}}(?:exercise|touch|cover|involve|use)s? {THE_CHANGE}",
             r"(?:nothing|little) to do with",
             rf"(?:nothing in|{_NOT} something) {THE_CHANGE} (?:\w+ ){{1,2}}(?:caus|break|brok"
             r"|affect)\w*",
             rf"{_NOT} (?:be |have been )?{_CAUSED_BY} (?:{THE_CHANGE}|this|me|you)",
-            rf"{_NOT} (?:(?:your|my|this pr's) (?:change|fault|doing|problem)|mine|yours"
-            r"|(?:on )?(?:you|me)(?=\W*$|[,;]))",
+            rf"{_NOT} (?:(?:your|my|this pr's) (?:change|fault|doing|problem)|mine|yours|(?:on )?"
+            r"(?:you|me)(?=\W*$|[,;]))",
         ),
         "untouched": words(
             rf"only (?:touch|chang|edit|updat|modifi)\w+ (?:the |an? )?{_HARMLESS_FILES}",
             rf"(?:on|for) an? {_HARMLESS_FILES}(?:[ -]only)? (?:change|pr|fix|commit)",
             r"(?:(?<=which )|(?<=that )|(?<=test )|(?<=code )|(?<=, )|(?<=and )|(?<=but ))"
             rf"(?:i|{THE_CHANGE}) (?:\w+ )?(?:{_NOT}|never) (?:even )?(?:touch|touched|go near)",
-            rf"{_NOT} in (?:the )?(?:area|code|module|files?) (?:that )?(?:i|you|{THE_CHANGE})",
         ),
         "by_accident": words(
             rf"{_LOOKS}(?: \w+)? (?:{_BY_CHANCE}|noise)(?! (?!to |and |but |so |as |since |on "

@@ -158,11 +158,10 @@ WORDS = {
         r"|suggest\w*",
     ),
     "old_branch": words(
-        r"(?:old|older|stale|release|stable|maintenance) branch\w*|before the fix|predates"
-        r"|(?:not|\w+n't) (?:been |yet )?rebased",
+        r"(?:old|older|stale|release|stable|maintenance) branch\w*|before the fix|predates",
         r"(?:without|(?:not|\w+n't) (?:have|include|contain)) the fix"
-        r"|needs? (?:a |to be )?backport\w*"
-        r"|(?:on|in) (?:the )?(?:[a-z]+[-/])?v?\d+\.(?:x|\d+)(?:\.x)? branch",
+        r"|needs? (?:a |to be )?backport\w*|(?:on|in) (?:the )?(?:[a-z]+[-/])?v?\d+\.(?:x|\d+)"
+        r"(?:\.x)? branch",
     ),
     "withdrawn": words(
         r"wrong (?:test|issue|pr|ticket|thread|bug)|spoke too soon|never ?mind|scratch that"
@@ -213,18 +212,17 @@ STATEMENTS = {
     "again": {
         "once_more": words(
             r"^\W*(?:and |yet |once )?again(?!,? (?:i|we|you|the|this|it|thanks?|sorry)\b)"
-            r"|(?:happen|occur|fail|flak|see|saw|hit|str[iu]|time[sd] out"
-            r"|red\b|back\b|here\b|got\b)\w*(?: \S+){0,4} again|^\W*\w*test again",
+            r"|(?:happen|occur|fail|flak|see|saw|hit|str[iu]|time[sd] out|red\b|back\b|here\b"
+            r"|got\b)\w*(?: \S+){0,4} again|^\W*\w*test again",
             rf"{COUNT} more (?:on|in|here|today|this|failures?|hits|sightings|occurr?ences)"
-            rf"|(?:failed|hit|happened|it) {COUNT} more times|one more(?! thing| question"
-            r"| (?:no|po|id))",
+            r"|one more(?! thing| question| (?:no|po|id))",
             rf"another {_OCCURRENCE}|once more|another of (?:my|our)|fresh one|{COUNT} hits"
             rf"|^\W*{COUNT} (?:failures|timeouts|flakes) (?:since|this|in the|today|so far)",
-            r"(?:second|third|fourth|fifth|\d+(?:nd|rd|th)) (?:time|one|failure|hit) "
-            r"(?:today|this|in|now|since)",
-            r"(?:fresh|new|more|further|recent|latest) (?:\w+ )?"
-            r"(?:failures|flakes|hits|sightings?|occurr?ences?)|new (?:\w+ )?test flakes|recurrence"
-            r"|new (?:failure|occurr?ence|instance)",
+            r"(?:second|third|fourth|fifth|\d+(?:nd|rd|th)) (?:time|one|failure|hit) (?:today|this"
+            r"|in|now|since)",
+            r"(?:fresh|new|more|further|recent|latest) (?:\w+ )?(?:failures|flakes|hits|sightings?"
+            r"|occurr?ences?)|new (?:\w+ )?test flakes|recurrence|new (?:failure|occurr?ence"
+            r"|instance)",
             r"(?:it'?s|is|came|comes) ba+ck(?! up| (?:in|into) (?:the )?(?:run|suite|gate))"
             r"|(?<=it's )at it again|reared its|resurfaced|re(?:oc)?curred|reappeared|struck"
             r"|strikes",
@@ -234,8 +232,7 @@ STATEMENTS = {
             r"|flake)",
             r"(?:also|just|still|recently|now) (?:(?!not|no)\w+ )?"
             rf"(?:(?!noticed|got (?:it|to|back|around)){_MET}(?! that)|{_HAPPENED}(?! to )|happen"
-            r"|occur"
-            r"|fail|encounter|affect(?:s|ing)|appear(?:s|ing)(?! to)|an issue|there|present)",
+            r"|occur|fail|encounter|affect(?:s|ing)|appear(?:s|ing)(?! to)|an issue|there|present)",
             r"(?:also|still|now) (?:\w+ )?see",
             r"still (?:\w+ )?(?:flak\w+|around|red|alive|with us|going strong|a (?:thing|problem)"
             r"|reproduc\w+)",
@@ -243,24 +240,19 @@ STATEMENTS = {
             rf"^\W*{COUNT} (?:times )?in a row|survived the fix|so much for th\w+ fix",
             r"(?:can|could|able to|managed to) (?:make|get) it (?:to )?(?:fail|hang|crash|time out"
             r"|happen)",
-            rf"^\W*(?:\w+, )?(?:it's |it is |this is )?(?:not|isn't) (?:gone|over){CLAUSE_ENDS}"
-            r"|(?:not|\w+n't) (?:been )?(?:fully |completely )?(?:fixed|gone)(?=, (?!the pr"
+            r"(?:not|\w+n't) (?:been )?(?:fully |completely )?(?:fixed|gone)(?=, (?!the pr"
             r"|the fix))",
-            rf"(?:fix|patch|{REFERENCE}) (?:\w+ )?(?:\w+n't|not) "
-            r"(?:enough|sufficient|hold|stick|(?:seem to )?(?:help|fix|cure)\w*)",
+            rf"(?:fix|patch|{REFERENCE}) (?:\w+ )?(?:\w+n't|not) (?:enough|sufficient|hold|stick"
+            r"|(?:seem to )?(?:help|fix|cure)\w*)",
         ),
         "same_elsewhere": words(
             r"(?:the )?same (?:one|here|issue|error|failure|problem|for|on|in|is|has|bug|with"
-            r"|test(?= fail| again| on| in))"
-            rf"|^same(?:{_NO_OTHER_NOUN}|(?= thing| story| deal| again| symptom| stack| trace))"
-            r"|^ditto"
-            r"|me (?:too|three)|^also (?:on|in|here)",
+            rf"|test(?= fail| again| on| in))|^same(?:{_NO_OTHER_NOUN}|(?= thing| story| deal"
+            r"| again| symptom| stack| trace))|^ditto|me (?:too|three)",
             r"(?:my|our) (?:\w+ )?(?:prs?|branch|builds?|runs?|ci|machine|laptop|change|patch|cl"
-            r"|fork) "
-            r"(?:again|too|as well)",
+            r"|fork) (?:again|too|as well)",
             r"(?:^\W*(?:and |now )?(?:on|in) (?:\S+ ){1,4}|^\W*\S+ )(?:too|as well)(?=\W*$|[,:]"
-            r"| url)"
-            r"|^\W*#?\d+ this time",
+            r"| url)|^\W*#?\d+ this time",
             rf"^\W*(?:and|also|now|one) (?:(?:on|in|from) )?{_PLACE}{CLAUSE_ENDS}"
             rf"|^\W*add {REFERENCE} to the (?:list|pile|tally)",
         ),
@@ -290,11 +282,11 @@ STATEMENTS = {
     },
     "tried": {
         "runs_passed": words(
-            r"green|solid|pass(?:e[sd]|ing)|clean(?:ly)?|succe(?:ss(?:ful)?|eded)"
-            r"|no (?:\w+ )?(?:failures|flakes)",
-            r"stress(?:[- ](?:test\w*|runs?)|ing)|repeated runs?|multiplex\w*"
-            r"|with (?:the|this|my) (?:fix|patch)",
-            r"^\W*ci(?: runs?| results?)?(?=:? url)|run all|(?:ci|test) results",
+            r"green|solid|pass(?:e[sd]|ing)|clean(?:ly)?|succe(?:ss(?:ful)?|eded)|no (?:\w+ )?"
+            r"(?:failures|flakes)",
+            r"stress(?:[- ](?:test\w*|runs?)|ing)|repeated runs?|multiplex\w*|with (?:the|this"
+            r"|my) (?:fix|patch)",
+            r"run all|(?:ci|test) results",
         )
     },
     "quiet": {
@@ -307,9 +299,9 @@ STATEMENTS = {
     "patch": {
         "patch_offered": words(
             r"(?:attach|upload|post|submitt?)(?:ed|ing)(?: \w+){0,3} (?:patch|fix)"
-            r"|(?:attach|upload)(?:ed|ing) (?:\S{1,100}\.(?:patch|diff)|v\d+)"
-            r"|(?:patch|fix)(?: \w+){0,2} (?:attached|uploaded|available)",
-            r"here(?:'s| is) (?:a|the) (?:\w+ )?patch|(?:created|opened) a pull request",
+            r"|(?:attach|upload)(?:ed|ing) (?:\S{1,100}\.(?:patch|diff)|v\d+)|(?:patch|fix)"
+            r"(?: \w+){0,2} (?:attached|uploaded|available)",
+            r"here(?:'s| is) (?:a|the) (?:\w+ )?patch",
             r"(?:fix|patch|change|cl)(?: is)? (?:up for|out for|under|in) review"
             r"|fix proposed to branch",
             r"(?:patch|cl) (?:is )?(?:up(?! to)|ready for review|awaiting review)",
@@ -353,20 +345,17 @@ CLAIMS = {
             rf"{REFERENCE} (?:has |seems to have |appears to have )?(?:{_SEEN_TO} {_THE_FLAKE}"
             rf"|did (?:the trick|the job|it{CLAUSE_ENDS})|was the fix|(?:on|in) {MAINLINE} fixes"
             r"|made (?:it|this) go away|put an end|put (?:it|this) to (?:bed|rest))",
-            rf"{_MENDED} {THE_TEST}(?= and (?:re-?enabl|un)\w+)",
         ),
         "fix_landed": words(
-            rf"{_THE_FIX}(?: for (?:\S+ ){{0,2}}\S+)?(?: \S+){{0,3}} "
-            rf"(?:{LANDED}|merge (?:in)?to|is in|{BE} (?:pushed|applied|released))"
-            r"(?! review| progress| #| url)",
+            rf"{_THE_FIX}(?: for (?:\S+ ){{0,2}}\S+)?(?: \S+){{0,3}} (?:{LANDED}|merge (?:in)?to"
+            rf"|is in|{BE} (?:pushed|applied|released))(?! review| progress| #| url)",
             rf"(?:merged|landed|committed|pushed|applied|shipped) (?:an?|the|your|my) {_THE_FIX}",
             rf"(?:went in (?:with|as|via)|fix shipped (?:in|with)) {REFERENCE}",
-            rf"(?:merged|landed|pushed|committed) {REFERENCE}[^.]{{0,40}} (?:which|that|to) "
-            r"(?:fix|clos|resolv|address|remov)\w*",
-            rf"^(?:merged|landed) {REFERENCE},? which (?:makes|adds|waits|raises|bumps|increases)",
-            rf"(?:{_STEADIED}|(?:time-?out|tolerance|deadline) "
-            rf"(?:{BE} )?(?:bumped|raised|increased|doubled))"
-            rf"(?: \S+){{0,5}}? (?:(?:on|in) (?:{MAINLINE}|{HASH})|merged|landed|closing)",
+            rf"(?:merged|landed|pushed|committed) {REFERENCE}[^.]{{0,40}} (?:which|that|to) (?:fix"
+            r"|clos|resolv|address|remov)\w*",
+            rf"(?:{_STEADIED}|(?:time-?out|tolerance|deadline) (?:{BE} )?(?:bumped|raised"
+            rf"|increased|doubled))(?: \S+){{0,5}}? (?:(?:on|in) (?:{MAINLINE}|{HASH})|merged"
+            r"|landed|closing)",
         ),
     },
     "landed": {"this_landed": _THIS_CHANGE + _LANDING},
