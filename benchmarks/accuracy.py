@@ -1,7 +1,7 @@
 """Accuracy on projects that the model did not learn from, end to end.
 
     python -m benchmarks.accuracy REFERENCE                  leave one family out at a time
-    python -m benchmarks.accuracy REFERENCE --set-aside      the shipped model on the families set aside
+    python -m benchmarks.accuracy REFERENCE --set-aside      the shipped model, on those set aside
     python -m benchmarks.accuracy REFERENCE --stores FOLDER  score SET.db, whichever release made it
 
 Each set is mined whole. Rows marked unsure are left out.
@@ -71,7 +71,7 @@ def _judge_messages(reference: Reference, name: str, study: fm.Study) -> Iterato
 
 
 def _judge_threads(reference: Reference, name: str, study: fm.Study) -> Iterator[Outcome]:
-    """The reference's own threads are a sample. With the project's, they cover all that is found."""
+    """The reference's threads are a sample. With the project's, they cover all that is found."""
     rows = {row_key(row)[:2]: row for row in reference.thread_rows(name) if not row["unsure"]}
     held = set()
     for incident in _records(study.incidents):

@@ -31,6 +31,7 @@ _PERSON = re.compile(
 # The reports of a patch's checks, of its coverage and of its conflicts.
 _ROUTINE = re.compile(
     r"[-+]1 overall|Here are the results of testing|Codecov|Coverage (?:Status|Report)"
+    r"|Build succeeded[^\n]{0,200}\n+- \S+ http"
     r"|supplementary metadata|contributor license|\bCLA\b"
 )
 _UNDER_REVIEW = re.compile(
@@ -75,7 +76,9 @@ def read_notice(body: str, thread: str | None) -> Marks | None:
     if notice.re is _UNDER_REVIEW:
         return {} if title.intent in _TOGGLED else {"patch": Cue("patch", words)}
     is_shared = notice.re is _INTEGRATED or _SHARED_BRANCH.fullmatch(notice["branch"])
-    if not (is_shared and _is_for_ticket(notice["title"], thread, is_build=notice.re is _INTEGRATED)):
+    if not (
+        is_shared and _is_for_ticket(notice["title"], thread, is_build=notice.re is _INTEGRATED)
+    ):
         return {}
     names = [_TOGGLED.get(title.intent, "landed"), *["fixed"] * title.also_fixes]
     return {name: Cue(name, words) for name in names}

@@ -35,6 +35,8 @@ class Title(msgspec.Struct, frozen=True, omit_defaults=True):
     intent_words: str = ""
     also_fixes: bool = False
     about_tests: bool = False
+    may_be_about_ci: bool = False
+    """It names code, a job or a build, which may as well be a product's."""
     is_suggestive: bool = False
     """The thread may turn out to be about a flaky test."""
     is_tooling: bool = False
@@ -179,6 +181,7 @@ def _read(title: str, lowered: str) -> TitleReading:
         intent_words=said[intent] if intent else "",
         also_fixes="also_fixes" in marks,
         about_tests="about_tests" in marks,
+        may_be_about_ci=not marks.keys().isdisjoint(("code", "job_word", "on_tests")),
         is_suggestive="suggestive" in marks,
         is_tooling="is_tooling" in marks,
         is_steady="steady" in marks,

@@ -115,9 +115,7 @@ def make_samples(thread: Sequence[Reading]) -> Iterator[tuple[int, Sample]]:
         follows_patch |= any(link.sense == "may_fix" for link in facts.links)
 
 
-def _sample(
-    questions: tuple[Question, ...], marks: Marks, title: str, prose: str
-) -> Sample:
+def _sample(questions: tuple[Question, ...], marks: Marks, title: str, prose: str) -> Sample:
     add_marks(marks, CONTEXT_RULES)
     reasons: dict[Question, dict[str, Reason]] = {}
     for question in questions:

@@ -29,7 +29,9 @@ _JIRA_SEARCH = "apache-jira-flaky-search"
 _FAMILIES = {
     **dict.fromkeys(("hdfs", "yarn", "mapreduce"), "hadoop"),
     **dict.fromkeys(("neomjs", "neo"), "electron"),
-    "gui": "bitcoin", "hdds": "ozone", "rubygems": "rails",
+    "gui": "bitcoin",
+    "hdds": "ozone",
+    "rubygems": "rails",
 }
 
 
