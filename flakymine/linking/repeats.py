@@ -49,7 +49,8 @@ def find_successors(citations: Sequence[Citation]) -> dict[Thread, Thread]:
         if is_given_up and gives_way and isinstance(target, Thread) and _may_be_fix(target):
             if not target.aims:
                 target.credited_tests += source.heading.tests
-            target.adopt("fix", Reason("supersedes_fix", f"replaces {source.place.name}", 0.7))
+            reason = Reason("supersedes_fix", f"replaces {source.place.name}", 0.8)
+            target.adopt("fix", source.vouches(reason))
             successors[source] = target
     return successors
 
@@ -76,7 +77,8 @@ def credit_earlier_fixes(citations: Sequence[Citation]) -> None:
             and _may_be_fix(target)
         ):
             target.credited_tests += source.heading.tests
-            target.adopt("fix", Reason("named_by_unskip", f"named by {source.place.name}", 0.75))
+            reason = Reason("named_by_unskip", f"named by {source.place.name}", 0.8)
+            target.adopt("fix", source.vouches(reason))
 
 
 def _may_be_fix(thread: Thread) -> bool:
@@ -89,7 +91,7 @@ def _repeat(thread: Thread, original: Thread, *, undoes: bool) -> None:
         for aim, reason in original.aims.items():
             thread.adopt(aim, reason._replace(rule=rule))
         return
-    reason = Reason("revert", f"reverts {original.place.name}", 0.85)
+    reason = original.vouches(Reason("revert", f"reverts {original.place.name}", 0.9))
     if "fix" in original.aims and undoes:
         thread.reverts = original
     if original.reverts:

@@ -105,6 +105,11 @@ class Thread(LabelledThread):
         for own in aims:
             super().adopt(own, reason)
 
+    def vouches(self, reason: Reason) -> Reason:
+        """The reason of a link to it, which is right only if this thread is about a flake."""
+        own = max((aim.confidence for aim in self.aims.values()), default=1.0)
+        return reason._replace(confidence=round(own * reason.confidence, 3))
+
     @property
     def is_duplicate(self) -> bool:
         return self.original is not None
@@ -135,9 +140,7 @@ class Thread(LabelledThread):
         """Neither its words nor its diff show a test, so it turns off a part of the product."""
         is_read = any(note.message.changed_files for note in self.landings)
         speaks = self.title.about_tests or self.heading.speaks_of_tests or self.heading.tests
-        return is_read and not (
-            speaks or self.title.may_be_about_ci or self.skips or self.edited_tests
-        )
+        return is_read and not (speaks or self.skips or self.edited_tests)
 
     @cached_property
     def edited_tests(self) -> list[Mention]:

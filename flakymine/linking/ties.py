@@ -35,6 +35,7 @@ _CLOSED_BY_MERGE = timedelta(days=3)
 _BY_HAND = timedelta(hours=1)
 _AT_ONCE = timedelta(minutes=1)
 _SURE = 0.8
+_IN_DOUBT = 0.3
 # A failure that was met on the way says nothing of what a change is for.
 _INCIDENTAL = ("hit", "blames", "may_close")
 # In a longer comment, a link may be to anything.
@@ -210,7 +211,8 @@ def _toggled_by_word(citations: list[Citation]) -> Iterator[Tie]:
             continue
         for name, aim in toggles.items():
             if name in facts.cues and "fixed" not in facts.cues:
-                change.adopt(aim, Reason("named_by_report", facts.cues[name].words, 0.8))
+                reason = Reason("named_by_report", facts.cues[name].words, 0.9)
+                change.adopt(aim, report.vouches(reason))
                 change.credited_tests += report.tests_of(note)
                 yield Tie("resolves", change, report)
 
@@ -234,7 +236,7 @@ def _credit_revert(change: Thread, report: Thread | Place, reason: Reason) -> No
         return
     is_quoted = reason.rule == "closes_report" and is_jira_key(report.place.name)
     if not (is_quoted or change.aims or change.skips or change.title.flaky):
-        change.adopt("fix", reason)
+        change.adopt("fix", report.vouches(reason))
         report.has_landed_change |= bool(change.landings)
 
 
@@ -270,7 +272,7 @@ def _judge_by_change(report: Thread, change: Thread) -> None:
     ):
         if doubted:
             del report.aims["report"]
-        report.adopt("report", Reason("fixed_as_flaky", said.evidence, 0.75))
+        report.adopt("report", change.vouches(Reason("fixed_as_flaky", said.evidence, 0.85)))
     elif doubted and any(
         {"steady", "breakage"} & note.facts.cues.keys() for note in change.descriptions
     ):
@@ -288,7 +290,7 @@ def _resolve(change: Thread, report: Thread | Place, reason: Reason) -> Tie | No
         )
         is_known_skip = aim == "fix" and "skip" in change.aims and not change.skips
         if aim and not (only_marks or is_known_skip) and reason.rule != "marker_cites_report":
-            change.adopt(aim, reason)
+            change.adopt(aim, report.vouches(reason))
         report.has_landed_change |= bool(change.landings and (change.aims or change.skips))
         report.was_fixed_before |= (
             change.landed_at is not None
@@ -312,21 +314,14 @@ def _duplicates(citations: list[Citation]) -> Iterator[Tie]:
             continue
         if isinstance(target, Thread) and target.is_change:
             continue
-        pair = [thread for thread in (source, target) if isinstance(thread, Thread)]
-        if not any(thread.is_report for thread in pair):
-            continue
-        for thread in pair:
-            if thread.title.is_suggestive or thread.title.failure:
-                thread.adopt(
-                    "report",
-                    Reason("duplicate_of_report", note.facts.excerpt or link.thread, 0.75),
-                )
         copy, original = (target, source) if link.sense == "duplicated_by" else (source, target)
         # People often point Jira's link the wrong way, but the resolution is not in doubt.
         if _is_closed_as_duplicate(original) and not _is_closed_as_duplicate(copy):
             copy, original = original, copy
+        if isinstance(copy, Thread) and isinstance(original, Thread):
+            _judge_by_duplicate(copy, original, note.facts.excerpt or link.thread)
         if not isinstance(copy, Thread):
-            yield Tie("duplicated_by", source, target)
+            yield from [Tie("duplicated_by", source, target)] if source.is_report else ()
         elif copy.is_report:
             copy.original = original
             if isinstance(original, Thread) and not original.is_report:
@@ -335,6 +330,20 @@ def _duplicates(citations: list[Citation]) -> Iterator[Tie]:
                 else:
                     original.is_original = True
             yield Tie("duplicates", copy, original)
+
+
+def _judge_by_duplicate(copy: Thread, original: Thread, words: str) -> None:
+    """A failure is a flake if its original is. The reverse holds only where it was in doubt."""
+    reason = Reason("duplicate_of_report", words, 0.9)
+    names, others = (
+        {part for mention in one.heading.tests for part in mention.test.path[-2:]}
+        for one in (copy, original)
+    )
+    is_same = not (names and others and names.isdisjoint(others))
+    if original.is_report and is_same and (copy.title.is_suggestive or copy.title.failure):
+        copy.adopt("report", original.vouches(reason))
+    elif copy.is_report and is_same and (original.probability or 0) >= _IN_DOUBT:
+        original.adopt("report", copy.vouches(reason))
 
 
 def _is_closed_after(report: Thread, question: Note) -> bool:
