@@ -65,6 +65,16 @@ def test_lists_do_the_work_and_only_threads_about_tests_cost_a_request(server, f
     assert threads[4]["pull"]["merge_commit_sha"] == MERGE_COMMIT
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["Travis had a hiccup.", "@bors retry", "这个测试不稳定", "The test fails now and then."],
+)
+def test_whatever_could_be_labelled_gets_its_timeline(github, fetch, saved, story, text):
+    github.comment(4, "2024-03-01", text)
+    fetch()
+    assert "merged" in kinds(saved()[4])
+
+
 def test_all_timelines_adds_the_missing_ones(server, fetch, saved, story):
     fetch()
     server.paths()

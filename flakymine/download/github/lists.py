@@ -55,7 +55,7 @@ class GitHubRepository(Location):
                 _read_lists(threads)
             for number in threads.numbers() if self.all_timelines else ():
                 threads.want_timeline(number, threads.load(number))
-            threads.fetch_pending(with_fixes=bool(self.search))
+            threads.fetch_pending()
 
 
 def _read_lists(threads: Threads) -> None:

@@ -7,7 +7,6 @@ and the inline `comments`. `fetched` says for which version of the thread each p
 from __future__ import annotations
 
 import math
-import re
 from functools import partial
 from typing import Literal
 
@@ -19,16 +18,9 @@ from flakymine.download.folder import Folder, State
 from flakymine.download.github.api import Api
 from flakymine.download.job import Job
 from flakymine.download.times import Time, seconds
+from flakymine.extract import passes_gate
 
 CommentList = Literal["events", "comments"]
-
-# Far wider than the labelling rules, so that changing those needs no new download.
-_TITLE_WORDS = re.compile(r"test|\bci\b|spec\b|fail|\bhang|time ?out|\brace\b|skip|disabl")
-_TEXT_WORDS = re.compile(
-    r"flak|intermittent|sporadic|spurious|transient|occasional|unstable|unreliable|quarantin"
-    r"|non-?determin|randomly|random fail|(?:fails?|failing) sometimes|sometimes (?:fail|time|hang)"
-    r"|re-?trigger|re-?run|re-?test|re-?open|unrelated|not related"
-)
 
 
 class Head(msgspec.Struct):
@@ -151,8 +143,8 @@ class Threads:
         self._save(number, record)
         self._forget(number)
 
-    def fetch_pending(self, *, with_fixes: bool) -> None:
-        """Make the requests for single threads. `with_fixes` adds pull requests that cite them."""
+    def fetch_pending(self) -> None:
+        """Make the requests for single threads. A pull request that cites one may be its fix."""
         state, tried = self.state, set[int]()
         while numbers := (state.pending_timelines | state.pending_pulls.keys()) - tried:
             tried |= numbers
@@ -166,7 +158,7 @@ class Threads:
                         self._save(number, record)
                     if number in state.pending_timelines:
                         self.complete(number, record)
-                    if with_fixes and record["type"] == "issue":
+                    if record["type"] == "issue":
                         self._want_citing_pulls(record)
                 self.folder.checkpoint()
 
@@ -214,9 +206,8 @@ class Threads:
 def _passes_gate(post: Json) -> bool:
     """Judge an issue, a pull request or a comment."""
     labels = [label.get("name") for label in post.get("labels") or () if isinstance(label, dict)]
-    headings = " ".join(filter(None, [post.get("title"), *labels])).lower()
-    text = f"{headings} {post.get('body') or ''}".lower()
-    return bool(_TITLE_WORDS.search(headings) or _TEXT_WORDS.search(text))
+    heading = " ".join(filter(None, [post.get("title"), *labels]))
+    return passes_gate(heading, post.get("body") or "")
 
 
 def _time(text: str) -> float:
