@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -18,6 +17,7 @@ from flakymine.core.incidents import Incident
 from flakymine.core.periods import ALL_TIME, EARLIEST, LATEST
 from flakymine.core.records import Status
 from flakymine.core.results import Executions, Result
+from flakymine.store.database import Connection
 from flakymine.store.results import job_run_times, presumed_job_runs, read_executions, results_of
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class _Share(NamedTuple):
 class _Runs:
     """Counts job runs. A set of them is the bits of a number, which are in order of time."""
 
-    def __init__(self, scope: Scope, db: sqlite3.Connection) -> None:
+    def __init__(self, scope: Scope, db: Connection) -> None:
         self._scope, self._times = scope, job_run_times(db)
         self.presumed = presumed_job_runs(db)
         self.executions = {e.test_id: e for e in read_executions(db) if scope.has(e.project)}
@@ -107,7 +107,7 @@ class _Runs:
         return (1 << bisect_left(self._times, moment)) - 1
 
 
-def failure_rates(scope: Scope, db: sqlite3.Connection, per: RateUnit = "test") -> pd.DataFrame:
+def failure_rates(scope: Scope, db: Connection, per: RateUnit = "test") -> pd.DataFrame:
     check_choice("per", per, RateUnit)
     runs = _Runs(scope, db)
     failures = defaultdict(list)
@@ -127,7 +127,7 @@ def failure_rates(scope: Scope, db: sqlite3.Connection, per: RateUnit = "test") 
     return to_frame(FailureRate, rows)
 
 
-def unreported_flakes(scope: Scope, db: sqlite3.Connection) -> pd.DataFrame:
+def unreported_flakes(scope: Scope, db: Connection) -> pd.DataFrame:
     from flakymine.analysis.ci.matching import Incidents
 
     runs, incidents = _Runs(scope, db), Incidents(scope, scope.incidents)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -22,6 +21,7 @@ from flakymine.core.incidents import Incident
 from flakymine.core.records import Status
 from flakymine.core.results import Failure, Report, signature_of
 from flakymine.readers.results.errors import errors_in
+from flakymine.store.database import Connection
 from flakymine.store.rows import message_text
 from flakymine.testnames import TestName, covers, parse_name
 
@@ -67,7 +67,7 @@ def as_logs(given: Iterable[object]) -> Iterator[Log]:
             _refuse(type(log).__name__)
 
 
-def triage(scope: Scope, db: sqlite3.Connection, logs: Iterable[Log]) -> list[Triaged]:
+def triage(scope: Scope, db: Connection, logs: Iterable[Log]) -> list[Triaged]:
     """What needs a look comes first."""
     if not (logs := list(logs)):
         raise FlakymineError("name at least one log, test report or folder")
@@ -126,7 +126,7 @@ def _gist(error: str) -> tuple[str | None, set[str]]:
     return "AssertionError" if kind in _ASSERTIONS else kind, words
 
 
-def _reported_errors(scope: Scope, db: sqlite3.Connection, incident: Incident) -> list[str]:
+def _reported_errors(scope: Scope, db: Connection, incident: Incident) -> list[str]:
     ids = (event.message_id for event in scope.events_of(incident) if event.label == "flaky_report")
     texts = filter(None, (message_text(db, id) for id in dict.fromkeys(ids)))
     errors = (error for _, title, body in texts for error in errors_in(f"{body}\n{title or ''}"))

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
 
 from flakymine.core.config import Config
 from flakymine.core.incidents import FlakyTest
@@ -105,17 +106,21 @@ class _Linker:
                 numbers[roster].append(job.number)
         failed = {test for job in jobs for test, _, _ in _failures(job)}
         identities = self._identities[repo] = Identities(
-            repo or self._only_project, map(listed_in, numbers), failed, discussed, config
+            repo or self._only_project, numbers, failed, discussed, config
         )
         _gather_failures(jobs, identities)
         wanted = {identities.of(test).test_id for test in failed} | {t.test_id for t in discussed}
+        counted_for = {
+            each: [
+                t for t in (identities.of(each), *identities.around(each)) if t.test_id in wanted
+            ]
+            for each in identities.spellings
+        }
         for roster, used_by in numbers.items():
             spellings, bits = listed_in(roster), _bits(used_by)
             self._sizes[roster] = len(spellings)
-            ran = {t for each in spellings for t in (identities.of(each), *identities.around(each))}
-            for test in ran:
-                if test.test_id in wanted:
-                    self.executions[test] |= bits
+            for test in set(chain.from_iterable(map(counted_for.__getitem__, spellings))):
+                self.executions[test] |= bits
 
     def results(self, jobs: list[_JobRun]) -> Iterator[Result]:
         same_code = defaultdict(list)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from flakymine.core.config import Config
 from flakymine.core.incidents import FlakyTest
+from flakymine.core.results import listed_in
 from flakymine.testnames import TestName, contains, name_of, parse_name, resolve_tests
 
 
@@ -24,17 +25,20 @@ class Identities:
     def __init__(
         self,
         project: str | None,
-        rosters: Iterable[Iterable[str]],
+        rosters: Collection[bytes],
         failed: Collection[str],
         discussed: Sequence[FlakyTest],
         config: Config,
     ) -> None:
         self._project, self._config = project, config
-        names, apart = set(map(_name, failed)), set[TestName]()
+        self.spellings = set(failed)
         for roster in rosters:
-            together = set(map(_name, roster))
-            names |= together
-            apart |= _shorter_namesakes(together)
+            self.spellings.update(listed_in(roster))
+        names, apart = set(map(_name, self.spellings)), set[TestName]()
+        contested = {name.name for name in _shorter_namesakes(names)}
+        alike = {spelling for spelling in self.spellings if _name(spelling).name in contested}
+        for together in {frozenset(alike.intersection(listed_in(r))) for r in rosters if alike}:
+            apart |= _shorter_namesakes(set(map(_name, together)))
         # Of two that are spelled alike, the project's own wins.
         ordered = sorted(discussed, key=lambda test: (test.project == project, test.test_id))
         talk = {name_of(test.test_id): test for test in ordered}

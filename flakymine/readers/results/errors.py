@@ -29,6 +29,10 @@ _ERRORS = re.compile(
     ),
     re.MULTILINE,
 )
+GO_CRASH = re.compile(
+    r"^(?:panic|fatal error): (?!.*\[recovered|test timed out.*\n\s*running tests:).*", re.MULTILINE
+)
+"""It ends a package's run, and Go blames no test for it."""
 _NO_ERROR = re.compile(r"(?:Error|Failure|Exception):?|Error: +Process completed.*")
 _PLACE = re.compile(r" at \S+:\d+$")
 _HEADING = re.compile(r"(?:=== [A-Z]+|--- [A-Z]+:|at |Traceback )")

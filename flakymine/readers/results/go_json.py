@@ -14,7 +14,7 @@ from flakymine.core.dates import parse_date
 from flakymine.core.decoding import decode
 from flakymine.core.records import Problem, digest
 from flakymine.core.results import Failure, Report
-from flakymine.readers.results.errors import first_error, last_error
+from flakymine.readers.results.errors import GO_CRASH, first_error, last_error
 
 _FIRST_EVENT = re.compile(
     rb"(?:(?:go: |# |FAIL\t|\S+\.go:\d)[^\n]*\n|\s)*+"
@@ -121,7 +121,9 @@ class _Tests:
         if event.action == "fail":
             for test in hung:
                 self._fail(package, test)
-            if not self._failed_now[package] and event.failed_build not in self.broken:
+            has_crashed = GO_CRASH.search("".join(self._output.get((package, ""), ())))
+            is_explained = self._failed_now[package] or event.failed_build in self.broken
+            if not is_explained or (has_crashed and not hung):
                 self.broken.setdefault(package, self._error(package, ""))
         self._failed_now.pop(package, None)
         self._output.pop((package, ""), None)

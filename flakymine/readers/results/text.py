@@ -16,4 +16,5 @@ _STAMPS = re.compile(
 
 
 def bare_lines(text: str) -> str:
-    return _STAMPS.sub("", _ESCAPES.sub("", text))
+    text = _STAMPS.sub("", _ESCAPES.sub("", text.replace("\xa0", " ").replace("\0", "")))
+    return "\n".join(map(str.rstrip, text.split("\n")))

@@ -165,6 +165,7 @@ LOGS = {
 DRESSES = {
     "plain": "{}\n",
     "windows": "{}\r\n",
+    "padded": "{}  \n",
     "colours": "\x1b[31m{}\x1b[0m\n",
     "actions": "2024-03-01T10:00:00.1234567Z {}\n",
     "gh": "linux\tRun tests\t2024-03-01T10:00:00.1234567Z {}\n",
@@ -211,6 +212,13 @@ def test_each_run_in_a_log_is_counted_by_itself():
     [
         "FAIL\tkiln/lid [build failed]",
         "FAIL\tkiln/lid\t0.3s",
+        "--- FAIL: TestCool/slow (0s)\npanic: closed channel\nFAIL\tkiln/oven\t0.3s",
+        "  process didn't exit successfully: `oven` (signal: 11, SIGSEGV)",
+        "[ERROR] Tests run: 2, Failures: 1, Errors: 0, Time elapsed: 1 s <<< FAILURE!",
+        "Tests: 3, Assertions: 3, Failures: 1.",
+        "[info] Tests: succeeded 3, failed 1, canceled 0",
+        "# fail 1",
+        "=== 1 failed, 2 passed ===",
         "*** Test killed: ran too long (10m0s).",
         "src/lid.c:3:1: error: expected ';'",
         "src/lid.ts(3,1): error TS2304: Cannot find name 'hinge'.",
@@ -231,6 +239,10 @@ def test_each_run_in_a_log_is_counted_by_itself():
 )
 def test_what_else_broke_the_build_is_not_hidden_by_a_failed_test(rest):
     assert {test for test, _ in failures(f"{GO}{rest}\n")} == {"kiln/oven::TestCool/slow", None}
+
+
+def test_a_runner_without_a_count_is_not_hidden_by_one_that_has():
+    assert "oven_cool" in dict(failures(f"not ok 1 oven_cool\n{PYTEST}"))
 
 
 def test_the_end_of_a_step_whose_tests_failed_adds_nothing():

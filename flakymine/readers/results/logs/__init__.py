@@ -18,7 +18,7 @@ from flakymine.readers.results.text import bare_lines
 from flakymine.testnames import TestName, parse_name, spelled
 
 _LOG_NAME = re.compile(r"(?:\.(?:log|out)(?:\.\w{2,3})?|consoleText)$")
-_TIME = re.compile(r"^\W?(\d{4}-\d\d-\d\dT[\d:.]{8,18}Z)|\] Finished at: (\S+)$", re.MULTILINE)
+_TIME = re.compile(r"^\W?(\d{4}-\d\d-\d\dT[\d:.]{8,18}Z)|\] Finished at: (\S+) *$", re.MULTILINE)
 _MOST_BUILD_ERRORS = 20
 
 _Tally = tuple[Runner, re.Match[str]]
@@ -82,29 +82,42 @@ def _failures(text: str, *, is_inner: bool = False) -> list[Failure]:
     broken = list(builds.ERRORS.finditer(text))
     places = [match.start() for match in broken]
     failures, failed_at, start = list[Failure](), list(places), 0
+    uncounted = []
     for runner, tally in _tallies(text):
-        counted = sum(int(n[:9]) if n.isdecimal() else 1 for n in tally.groups() if n)
+        if runner.banner and (banner := runner.banner.search(text, start, tally.start())):
+            uncounted.append((start, banner.start()))
+        counted = _count(tally)
         named = _named(runner, text[start : tally.end()], counted, is_inner=is_inner)
-        shown = sum(not failure.is_forgiven for failure in named)
-        # What is counted and has no name is a build error already.
-        if shown < counted and bisect_left(places, start) == bisect_left(places, tally.end()):
-            error = f"{runner.name} counts {counted} failed, and the log names {shown}"
-            failures.append(Failure(None, error))
+        # What is counted and has no name may be a build error already.
+        if bisect_left(places, start) == bisect_left(places, tally.end()):
+            failures += _shortfall(runner.name, counted, named)
         failures += named
         failed_at += [tally.start()] * bool(counted)
         start = tally.end()
     for crashed in builds.CRASHED.finditer(text):
         failures += (Failure(name, "the test's process died") for name in crashed[1].split()[1::2])
-    # After a tally, what still names tests is a runner of its own or a repetition.
+    # What names tests between the runs is a repetition, or a runner that has no tally here.
     known = {test.name for failure in failures if (test := parse_name(failure.test or ""))}
-    for failure in mentioned(text[start:], with_traces=not start):
-        if (test := parse_name(failure.test or "")) and test.name not in known:
-            failures.append(failure)
-            failed_at.append(start)
+    for first, last in (*uncounted, (start, len(text))):
+        named = list(mentioned(text[first:last], with_traces=not start))
+        counted = sum(map(_count, builds.CLASS_TALLY.finditer(text, first, last)))
+        failures += _shortfall("Maven", counted, named)
+        named = [f for f in named if (parse_name(f.test or "") or TestName("")).name not in known]
+        failures += named
+        failed_at += [first] * bool(named)
     errors = dict.fromkeys(shortened(match[match.lastindex or 0]) for match in broken)
     errors = errors or dict.fromkeys(_unexplained_steps(text, sorted(failed_at)))
     failures += (Failure(None, error) for error in list(errors)[:_MOST_BUILD_ERRORS])
     return _distinct(failures)
+
+
+def _count(tally: re.Match[str]) -> int:
+    return sum(int(number[:9]) if number.isdecimal() else 1 for number in tally.groups() if number)
+
+
+def _shortfall(runner: str, counted: int, named: list[Failure]) -> Iterator[Failure]:
+    if (shown := sum(not failure.is_forgiven for failure in named)) < counted:
+        yield Failure(None, f"{runner} counts {counted} failed, and the log names {shown}")
 
 
 def _named(runner: Runner, text: str, counted: int, *, is_inner: bool) -> list[Failure]:

@@ -21,6 +21,9 @@ TOOLS = (
     ),
 )
 
+CLASS_TALLY = lines(rf"(?:{MAVEN})?Tests run: \d+, Failures: (\d+), Errors: (\d+), .* <<< ")
+"""All that a part of Maven's log, without the total, has of a count."""
+
 CRASHED = lines(rf"{MAVEN}Crashed tests:((?:\n{MAVEN}\w+(?:\.[\w$]+)+$)+)")
 """Surefire counts no test of a class whose process died."""
 
@@ -53,6 +56,7 @@ ERRORS = lines(
     r"FAIL +\S+.*\n+ +● Test suite failed to run(?:\n+.*)?",
     r"\d+ examples?, .* occurred outside of examples",
     rf"{MAVEN}.*(The forked VM terminated|There was (?:a timeout|an error) in the fork)",
+    r" +(process didn't exit successfully: .*\(signal: .*)",
     r"The active test run was aborted.*|⎯+ Unhandled Errors ⎯+",
     # Coverage.
     r"(?:FAIL Required test coverage|ERROR: Coverage failure|Jest: .* coverage threshold).*",

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from flakymine.core.results import Failure
-from flakymine.readers.results.errors import errors_in, first_error, last_error, shortened
+from flakymine.readers.results.errors import GO_CRASH, errors_in, first_error, last_error, shortened
 from flakymine.testnames import Mention, find_tests, parse_name, spelled
 
 MAVEN = r"(?:\[(?:INFO|WARNING|ERROR)\]|Error:|Warning:) +"
@@ -165,6 +165,8 @@ def _go(text: str) -> Iterator[Failure]:
         errors |= dict.fromkeys(hung[2].split()[::2], hung[1])
     # A test fails with any of its subtests, which say more.
     parents = {test.rpartition("/")[0] for test in errors}
+    if crash := GO_CRASH.search(text):
+        yield Failure(None, shortened(crash[0]))
     package = _GO_PACKAGE.search(text[-1000:])
     for test, error in errors.items():
         if test not in parents:
@@ -250,9 +252,10 @@ def _runner(
 RUNNERS = (
     _runner(
         "pytest",
-        " in ",
+        "",
         r"(?:=+ )?(?:no tests ran |(?:(?:(\d+) failed|(\d+) errors?|\d+ (?:subtests )?"
-        r"(?:x?passed|xfailed|skipped|deselected|warnings?|rerun)),? ){1,12})in [\d.]+ ?s.*",
+        r"(?:x?passed|xfailed|skipped|deselected|warnings?|rerun)),? ){1,12})"
+        r"(?:in [\d.]+ ?s.*|=+$)",
         r"=+ test session starts =+$",
         _pytest,
     ),
@@ -266,8 +269,8 @@ RUNNERS = (
     _runner(
         "Maven",
         "Tests run: ",
-        rf"(?:{MAVEN})?Tests run: \d+, Failures: (\d+), Errors: (\d+), Skipped: \d+"
-        r"(?:, Flakes: \d+)? *$",
+        rf"(?:{MAVEN})?Tests run: \d+, +Failures: (\d+)(?:, Errors: (\d+))?"
+        r"(?:, (?:Skipped|Flakes): \d+)*$",
         read=_maven,
     ),
     _runner("Gradle", " completed, ", r"\d+ tests? completed, (\d+) failed.*"),
@@ -324,6 +327,15 @@ RUNNERS = (
         r"Starting test execution, please wait",
     ),
     _runner(
+        "PHPUnit",
+        ", Assertions: ",
+        r"Tests: \d+, Assertions: \d+(?:, Errors: (\d+))?(?:, Failures: (\d+))?.*",
+    ),
+    _runner(
+        "ScalaTest", "Tests: succeeded", r"(?:\[info\] )?Tests: succeeded \d+, failed (\d+),.*"
+    ),
+    _runner("TAP", " fail ", r"[#ℹ] fail +(\d+)$"),
+    _runner(
         "CTest",
         " tests passed",
         r"\d+% tests passed(?:, (\d+) tests? failed)? out of \d+"
@@ -343,7 +355,7 @@ RUNNERS = (
 PROGRAMS = {
     "CTest": lines(
         r" *\d+/\d+ Test +#\d+: (?P<shown>.+?) \.{3,}.*| +Start +\d+: .*|\d+% tests passed.*",
-        r"\s+\d+ - (?P<failed>.+?) \((?!Skipped|Disabled)(?P<error>[^()]+)\)(?: .*)?$",
+        r"[ \t]+\d+ - (?P<failed>.+?) \((?!Skipped|Disabled)(?P<error>[^()]+)\)(?: .*)?$",
     ),
     "Bazel": lines(
         r"=+ Test output for (?P<shown>//\S+?)(?: \(.*\))?:$|={80}$",
