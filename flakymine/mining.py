@@ -64,7 +64,7 @@ def mine(
 
 
 def load(store: str | PathLike[str]) -> Study:
-    """Open a store or a bundle, without changing it. Its tables are read when they are first asked for."""
+    """Open a store or a bundle, without changing it. Each table is read when first asked for."""
     database = open_store(checked_path(store, "the store"))
     with database.reading():
         return Study(database)

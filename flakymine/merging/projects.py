@@ -11,6 +11,8 @@ from flakymine.core.records import Message, is_jira_key
 _PROJECT = re.compile(
     r"\b([A-Z][A-Z0-9_]{1,30})-\d|\b((?:dev|commits|issues|users?)@[a-z0-9.-]{3,80}[a-z])"
 )
+# Many times faster, as it starts with a literal.
+_NUMBERED = re.compile(r"-\d(?<=[A-Z0-9_]-\d)")
 _SEARCHED_CHARACTERS = 2000
 
 
@@ -30,6 +32,7 @@ def cited_projects(message: Message) -> set[tuple[str, bool]]:
     return {
         ((key or address).lower(), in_title)
         for text, in_title in ((title, True), (message.body[:_SEARCHED_CHARACTERS], False))
+        if "@" in text or _NUMBERED.search(text)
         for key, address in _PROJECT.findall(text)
     }
 

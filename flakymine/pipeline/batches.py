@@ -17,6 +17,7 @@ from flakymine.pipeline.user_messages import valid_text
 from flakymine.readers import Item, Part, part_digest, read_part
 from flakymine.store import copies
 from flakymine.store.copies import Copies
+from flakymine.store.inputs import pack_checkout
 from flakymine.store.results import Packed, pack
 
 _BATCH_BYTES = 4 * 2**20
@@ -71,7 +72,7 @@ def batches_of(
         elif isinstance(item, Problem):
             batch.problems.append(valid_text(item))
         elif isinstance(item, Checkout):
-            batch.checkout = msgspec.json.encode(valid_text(item))
+            batch.checkout = pack_checkout(valid_text(item))
         else:
             batch.results.append(pack(replace(item, repo=item.repo or repo)))
         if size > _BATCH_BYTES:

@@ -19,6 +19,7 @@ from flakymine.pipeline.job import code_version
 from flakymine.pipeline.pool import batched
 from flakymine.pipeline.replacing import replace_older, retire, vanished_files
 from flakymine.readers import Input, Item, Part, split
+from flakymine.readers.containers.storage import is_url
 from flakymine.readers.git import is_clone
 from flakymine.store import copies, inputs
 from flakymine.store.copies import Copies
@@ -33,6 +34,8 @@ _FILE_OVERHEAD_BYTES = 8 * 2**10
 _LARGEST_WORKER_PART_BYTES = 192 * 2**20
 # Each worker that shares a compressed file unpacks all of it.
 _MOST_SHARES = 4
+# A disk, a network or a worker may do better next time, though the file is the same.
+_MAY_PASS = ("cannot be read", "the reader failed")
 
 
 def read_files(context: Context, files: Sequence[Input], repo: str | None) -> bool:
@@ -137,6 +140,8 @@ def store_batch(context: Context, part: StoredPart, batch: Batch) -> None:
     add_records(context.db, part.id, batch.results)
     part.digest, part.checkout = batch.digest, batch.checkout or part.checkout
     part.is_damaged |= any(problem.position is None for problem in batch.problems)
+    if any(problem.reason.startswith(_MAY_PASS) for problem in batch.problems):
+        part.read_by = None
     inputs.save_part(context.db, part)
 
 
@@ -146,7 +151,8 @@ def _read_again(
     # Two stores that were joined may each have read the same bytes.
     readers: dict[tuple[Part, str | None, str | None], list[StoredPart]] = {}
     for part in parts:
-        if part.digest:
+        # Another's store must not send us to its addresses.
+        if part.digest and (part.input == part.path or not is_url(part.path)):
             readers.setdefault((part.part, part.repo, part.digest), []).append(part)
     assignments = [Assignment(piece, repo, only=digest) for piece, repo, digest in readers]
     for assignment, batch in _read(context, assignments):

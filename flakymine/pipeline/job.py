@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -48,15 +47,6 @@ class Job:
             self.config.model and _model_version(Path(self.config.model)),
             *(_describe(rule, set()) for rule in self.rules),
         )
-
-
-def checked_rules(rules: Rule | Iterable[Rule]) -> tuple[Rule, ...]:
-    listed = tuple(rules) if isinstance(rules, Iterable) else (rules,)
-    if not all(map(callable, listed)):
-        raise FlakymineError(
-            "rules must be functions that take a Message and return labels or None"
-        )
-    return listed
 
 
 @cache

@@ -40,7 +40,7 @@ def join_store(context: Context, store: Database | TemporaryDatabase, repo: str 
         if setting(other, "bodies") == "left out":
             raise FlakymineError("a study without its bodies can be loaded, but not mined again")
         parts = inputs.all_parts(other)
-        stamp = digest(setting(other, "revision"), repo, *parts)
+        stamp = digest(setting(other, "revision"), repo, *(part.digest for part in parts))
         if name != IN_MEMORY and inputs.input_stamp(db, name) == stamp:
             return False
         by_path = defaultdict(list)

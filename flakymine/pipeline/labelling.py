@@ -44,11 +44,13 @@ def label_changed(context: Context) -> None:
 def label_reached(context: Context, reach: set[str]) -> None:
     """Linking needs more of the threads that it sees together: their messages, and all facts."""
     db = context.db
-    if dropped := threads.dropped_threads(db, reach if context.is_dropping else None):
-        copies.mark_changed(db, dropped)
-        restore(context, dropped)
-        threads.forget_threads(db, dropped)
-        _label(context, dropped, len(dropped), is_dropping=False)
+    dropped = threads.dropped_threads(db, reach if context.is_dropping else None)
+    # What has fallen out of reach must be as a fresh run would have it.
+    if again := sorted((threads.deepened(db) - reach).union(dropped)):
+        copies.mark_changed(db, again)
+        restore(context, again)
+        threads.forget_threads(db, again)
+        _label(context, again, len(again), is_dropping=False)
     keys = threads.not_read_whole(db, reach)
     with context.bar("Following references", len(keys), " threads") as bar:
         for _, rows in context.pool.map(read_whole, _tasks(context, keys), list[Row]):
@@ -73,7 +75,7 @@ def read_whole(job: Job, batch: Sequence[StoredThread]) -> list[Row]:
     """A worker's task: the facts also of those messages that did not pass the gate."""
     merged = [_merged(job, key, _distinct(versions)) for key, versions in batch]
     noted = zip(batch, _noted(job, merged, whole=True), strict=True)
-    return [threads.notes_row(key, notes) for (key, _), (_, notes) in noted]
+    return [threads.notes_row(key, notes, "deepened") for (key, _), (_, notes) in noted]
 
 
 def _label(context: Context, keys: Iterable[str], total: int, is_dropping: bool) -> None:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from flakymine.core.checkouts import Checkout
 from flakymine.core.records import Problem, digest
 from flakymine.labelling import Bearing, Note
 from flakymine.linking import link
+from flakymine.merging.copies import EARLIEST
 from flakymine.merging.projects import loose_project
 from flakymine.pipeline.context import Context
 from flakymine.pipeline.job import Job
@@ -37,7 +37,7 @@ class Unit(NamedTuple):
     keys: list[str]
     messages: int
     now: dict[str, datetime]
-    checkouts: list[Checkout]
+    checkouts: dict[str, bytes]
 
 
 class _Task(NamedTuple):
@@ -78,7 +78,11 @@ def link_units(job: Job, tasks: Sequence[_Task]) -> list[LinkedRows]:
     for task in tasks:
         unpacked = map(threads.unpack_notes, task.notes)
         notes = [[_with_inferences(note, task) for note in thread] for thread in unpacked]
-        linked = link(notes, job.config, now=task.unit.now, checkouts=task.unit.checkouts)
+        tips = [
+            replace(inputs.unpack_checkout(packed), repo=repo or None)
+            for repo, packed in task.unit.checkouts.items()
+        ]
+        linked = link(notes, job.config, now=task.unit.now, checkouts=tips)
         answers.append(LinkedRows.of(linked))
     return answers
 
@@ -107,27 +111,29 @@ def _units(context: Context, reach: set[str]) -> Iterator[Unit]:
         yield _unit(
             group,
             {project: now[project] for project in projects if project in now},
-            [checkouts[project] for project in projects if project in checkouts],
+            {project: checkouts[project] for project in projects if project in checkouts},
         )
     # Threads of mere re-runs need no others. By month, a refresh leaves most of them linked.
     months = defaultdict(list)
     for thread in incidents.thread_sizes(db, threads.with_bearing(db, Bearing.RERUNS) - reach):
         months[thread.project, thread.month].append(thread)
-    yield from (_unit(month, {}, []) for month in months.values())
+    yield from (_unit(month, {}, {}) for month in months.values())
 
 
-def _unit(group: Sequence[ThreadSize], now: dict[str, datetime], checkouts: list[Checkout]) -> Unit:
+def _unit(
+    group: Sequence[ThreadSize], now: dict[str, datetime], checkouts: dict[str, bytes]
+) -> Unit:
     return Unit([one.key for one in group], sum(one.messages for one in group), now, checkouts)
 
 
-def _checkouts(context: Context) -> dict[str, Checkout]:
+def _checkouts(context: Context) -> dict[str, bytes]:
     """Of several clones of a repository, the one that has got furthest."""
     found = []
-    for part, checkout in inputs.checkouts(context.db):
-        repo = checkout.repo or part.repo
-        found.append(replace(checkout, repo=repo and context.job.config.present_name(repo)))
-    found.sort(key=lambda one: (one.committed_at is not None, one.committed_at, one.commit))
-    return {checkout.repo or "": checkout for checkout in found}
+    for default, packed in inputs.checkouts(context.db):
+        tip = inputs.unpack_checkout(packed)
+        repo = context.job.config.present_name(tip.repo or default or "")
+        found.append((tip.committed_at or EARLIEST, tip.commit, repo, packed))
+    return {repo: packed for *_, repo, packed in sorted(found)}
 
 
 def _group_projects(context: Context, reached: Sequence[ThreadSize]) -> dict[str, str]:

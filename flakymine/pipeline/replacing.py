@@ -10,9 +10,6 @@ import os
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-import msgspec
-
-from flakymine.core.checkouts import Checkout
 from flakymine.core.records import Message
 from flakymine.readers import Input, part_digest
 from flakymine.store import copies, inputs
@@ -139,11 +136,11 @@ def _is_same(old: StoredPart, new: StoredPart | None) -> bool:
 
 def _is_continued(old: StoredPart, new: StoredPart | None) -> bool:
     """Whether the new part has the old one's bytes and maybe more, or is the same clone."""
-    if new is None or _is_same(old, new):
-        return new is not None
+    if new is None or (new.is_damaged and new.read_by is None):
+        return False
+    if _is_same(old, new):
+        return True
     if old.checkout and new.checkout:
-        repos = {
-            msgspec.json.decode(each.checkout or b"", type=Checkout).repo for each in (old, new)
-        }
+        repos = {inputs.unpack_checkout(each).repo for each in (old.checkout, new.checkout)}
         return len(repos) == 1 and None not in repos and not new.is_damaged
     return old.stop < new.stop and old.digest == part_digest(old.part)

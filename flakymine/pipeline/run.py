@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from itertools import chain
 from os import PathLike
 from typing import Any, Literal
+from uuid import uuid4
 
 from flakymine.core.arguments import check_count, checked_path
 from flakymine.core.config import ConfigSource, Rule, checked_repo, load_config
 from flakymine.core.errors import FlakymineError
+from flakymine.labelling.overrides import checked_rules
 from flakymine.pipeline.checkpoints import Checkpoints
 from flakymine.pipeline.context import Context
 from flakymine.pipeline.ingest import read_files, read_messages, refile
-from flakymine.pipeline.job import checked_rules
 from flakymine.pipeline.joining import join_store
 from flakymine.pipeline.labelling import label_changed, label_reached
 from flakymine.pipeline.linking import link_projects
@@ -62,7 +63,7 @@ def run_stages(context: Context, sources: Sources, repo: str | None) -> None:
     link_projects(context, reach, inferred)  # Label in the light of other threads, and link.
     update_results(db, context.job.config)  # Test results, under the ids that the talk gave.
     report_problems(context, reach)
-    set_setting(db, "revision", str(int(setting(db, "revision") or 0) + 1))
+    set_setting(db, "revision", uuid4().hex)  # Tells an open study to read its tables anew.
 
 
 def read(context: Context, sources: Sources, repo: str | None) -> bool:

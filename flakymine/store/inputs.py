@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
+import zstandard
 
 from flakymine.core.checkouts import Checkout
 from flakymine.core.records import Problem
@@ -106,9 +107,17 @@ def forget_parts(db: sqlite3.Connection, parts: Iterable[StoredPart]) -> None:
     forget_records(db, ids)
 
 
-def checkouts(db: sqlite3.Connection) -> Iterator[tuple[StoredPart, Checkout]]:
-    for part in _parts(db, "checkout IS NOT NULL"):
-        yield part, msgspec.json.decode(part.checkout or b"", type=Checkout)
+def checkouts(db: sqlite3.Connection) -> Iterator[tuple[str | None, bytes]]:
+    """The tip of each clone, packed, with the `repo=` that it was read with."""
+    return db.execute("SELECT repo, checkout FROM _parts WHERE checkout NOT NULL ORDER BY id")
+
+
+def pack_checkout(checkout: Checkout) -> bytes:
+    return zstandard.compress(msgspec.json.encode(checkout))
+
+
+def unpack_checkout(packed: bytes) -> Checkout:
+    return msgspec.json.decode(zstandard.decompress(packed), type=Checkout)
 
 
 def add_problems(db: sqlite3.Connection, part: int | None, problems: Sequence[Problem]) -> None:

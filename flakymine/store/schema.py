@@ -106,7 +106,11 @@ CREATE INDEX _copies_by_parent ON _copies (parent) WHERE parent IS NOT NULL;
 CREATE INDEX _copies_dropped ON _copies (thread_key, part, node) WHERE messages IS NULL;
 
 -- What was worked out for each thread, so that a refresh need only look at those that changed.
-CREATE TABLE _notes (thread_key TEXT PRIMARY KEY, is_whole INTEGER NOT NULL, notes BLOB NOT NULL);
+CREATE TABLE _notes (
+    thread_key TEXT PRIMARY KEY,
+    depth TEXT NOT NULL, -- `skimmed` in part, `whole`, or `deepened` because linking needed that
+    notes BLOB NOT NULL
+);
 CREATE TABLE _links (
     thread_key TEXT, target TEXT, strength INTEGER, PRIMARY KEY (thread_key, target, strength)
 ) WITHOUT ROWID;

@@ -80,13 +80,13 @@ def details_text(message: Message) -> str:
     return _encode(_Details(*_details(message))).decode()
 
 
-def notes_row(key: str, notes: Sequence[Note]) -> Row:
+def notes_row(key: str, notes: Sequence[Note], depth: str | None = None) -> Row:
     bare = [
         note._replace(message=msgspec.structs.replace(note.message, body="", sources=()))
         for note in notes
     ]
-    is_whole = not any(note.facts.is_skimmed for note in notes)
-    return key, is_whole, zstandard.compress(_encode(bare), 1)
+    depth = depth or ("skimmed" if any(note.facts.is_skimmed for note in notes) else "whole")
+    return key, depth, zstandard.compress(_encode(bare), 1)
 
 
 def unpack_notes(notes: bytes) -> list[Note]:
@@ -156,8 +156,12 @@ def packed_notes(db: sqlite3.Connection, keys: Iterable[str]) -> list[bytes]:
 def not_read_whole(db: sqlite3.Connection, keys: Iterable[str]) -> list[str]:
     query = f"""
         SELECT thread_key FROM threads LEFT JOIN _notes USING (thread_key)
-        WHERE thread_key {AMONG} AND is_whole IS NOT 1 ORDER BY thread_key"""
+        WHERE thread_key {AMONG} AND coalesce(depth, 'skimmed') = 'skimmed' ORDER BY thread_key"""
     return column(db, query, list_text(keys))
+
+
+def deepened(db: sqlite3.Connection) -> set[str]:
+    return set(column(db, "SELECT thread_key FROM _notes WHERE depth = 'deepened'"))
 
 
 def with_bearing(db: sqlite3.Connection, bearing: Bearing) -> set[str]:

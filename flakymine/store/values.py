@@ -14,13 +14,15 @@ Row = Sequence[Any]
 AMONG = "IN (SELECT value FROM json_each(?))"
 """SQL that tests a column against one parameter made by `list_text`, of any length."""
 
+_encode = msgspec.json.Encoder().encode
+
 
 def time_text(time: datetime | None) -> str | None:
-    return None if time is None else f"{time.astimezone(UTC).isoformat()[:19]}Z"
+    return None if time is None else f"{_encode(time.astimezone(UTC))[1:20].decode()}Z"
 
 
 def list_text(items: Iterable[str | int]) -> str:
-    return msgspec.json.encode(list(items)).decode()
+    return _encode(list(items)).decode()
 
 
 def cell(value: object) -> object:

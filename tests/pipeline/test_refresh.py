@@ -1,3 +1,4 @@
+import errno
 import sqlite3
 from contextlib import closing
 
@@ -225,3 +226,16 @@ def test_a_correction_survives_a_run_and_is_a_problem_while_its_message_is_missi
     study = fm.mine(archive, store=store)
     assert study.problems.empty
     assert study.events[["thread", "rule"]].to_numpy().tolist() == [["11", "correction"]]
+
+
+def test_a_read_that_failed_is_tried_again_though_the_file_is_the_same(archive, store, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.EIO, "Input/output error")
+
+    write_threads(archive / "a.jsonl", REPORT)
+    fm.mine(archive, store=store)
+    write_threads(archive / "b.jsonl", QUIET_FIX)
+    with monkeypatch.context() as patch:
+        patch.setattr("flakymine.readers.parts.open_file", fail)
+        assert len(fm.mine(archive, store=store).problems) == 1
+    assert_same_tables(fm.mine(archive, store=store), fm.mine(archive))

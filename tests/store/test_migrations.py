@@ -6,7 +6,7 @@ import pytest
 
 import flakymine as fm
 from flakymine.store import migrations, schema
-from tests.builders import QUIET_FIX, REPORT, write_threads
+from tests.builders import QUIET_FIX, REPORT, message, write_threads
 
 
 @pytest.fixture
@@ -56,3 +56,20 @@ def test_a_migration_runs_whole_or_not_at_all(old, monkeypatch):
     with pytest.raises(fm.FlakymineError):
         fm.mine(store=old)
     assert layout(old) == before
+
+
+def test_format_1_keeps_its_corrections_in_a_refresh_and_in_a_join(old):
+    config = '{"corrections": [{"message": "acme/kiln#7/opened", "cause": "network"}]}'
+    with closing(sqlite3.connect(old)) as db, db:
+        db.execute("UPDATE _settings SET value = ? WHERE name = 'config'", (config,))
+    joined = fm.mine(old, message("Hello", repo="acme/oven"))
+    assert layout(old)[0] == (1,)
+    for study, messages in ((joined, 6), (fm.mine(store=old), 5)):
+        assert (study.incidents.cause.tolist(), len(study.messages)) == (["network"], messages)
+
+
+def test_format_1_that_was_mined_with_rules_asks_for_them(old):
+    with closing(sqlite3.connect(old)) as db, db:
+        db.execute("UPDATE events SET rule = 'amber', confidence = 1 WHERE label = 'ci_retrigger'")
+    with pytest.raises(fm.FlakymineError, match=r"rules \(amber\)"):
+        fm.mine(store=old)
