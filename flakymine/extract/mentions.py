@@ -56,6 +56,8 @@ _CONVENTIONAL = re.compile(
 )
 # Tests have longer names than options do.
 _DESCRIPTIVE = re.compile(r"[a-z0-9]+(?:_[a-z0-9]+){3,}|(?:[A-Z][a-z]+){4,}|[A-Z]\w+_[A-Z][a-z]\w+")
+# "The webview.clearHistory test" says what is tested, and not what the test is called.
+_API = re.compile(r"[a-z]\w*\.[a-z]+[A-Z]\w*")
 _BRAND = re.compile(r"[A-Z][A-Za-z]{1,13}")
 
 _LEAD = re.compile(
@@ -165,7 +167,7 @@ def _guesses(line: str, offset: int, known: Sequence[Mention], is_title: bool) -
         if word in taken or not _GUESSABLE.fullmatch(word) or words.is_no_test(word):
             continue
         before, after = _around(line, token.start(), token.start() + len(spelling))
-        if after.startswith(("=", " = ", "{")) or _JOB_FOLLOWS.match(after):
+        if after.startswith(("=", " = ", "{")) or _JOB_FOLLOWS.match(after) or _API.fullmatch(word):
             continue
         is_presented = _is_presented(word, before, after, is_title) and not words.is_generic(word)
         is_brand = not is_title and _BRAND.fullmatch(word)

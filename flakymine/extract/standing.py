@@ -49,6 +49,7 @@ _SECTIONS = {
     ),
     "context": re.compile(r"related|additional|anything else|files|notes?\b|background|see also"),
 }
+_FILE = re.compile(r"[^\s:]*[/\\][\w.-]+\.\w{1,6}")
 _PATH_ALONE = re.compile(r"\s*+(?:(?![Ff]ail|FAIL)[^\s/]++\s++){0,2}[\w.-]*+/[\w./-]++[\s|\d+-]*+")
 _PLACE_OF_FAILURE = re.compile(r"(?i)(?:fail|flak|timeout|race)\w* (?:in|of|for) \S*$")
 _THIRD_PERSON = re.compile(
@@ -58,7 +59,7 @@ _THIRD_PERSON = re.compile(
 _DOUBTS = frozenset(
     {
         *("section testing", "section context", "path alone", "after an aside", "before tests"),
-        *("prose says aside", "log says aside", "log name"),
+        *("prose says aside", "log says aside", "log name", "file in a log"),
     }
 )
 _IN_TITLE = frozenset({"title name", "title failure", "title presented"})
@@ -66,7 +67,14 @@ _IN_TITLE = frozenset({"title name", "title failure", "title presented"})
 _MERITS = frozenset(
     {
         *("title name", "title presented", "failed", "log failure", "prose item", "prose name"),
-        *("prose says flaky", "prose says failure", "prose says change", "sure", "title's case"),
+        *(
+            "prose says flaky",
+            "prose says failure",
+            "prose says change",
+            "sure",
+            "title's case",
+            "file in a log",
+        ),
     }
 )
 _EVIDENCE = (
@@ -138,6 +146,8 @@ def _standing(
     yield from (f"{place} says {topic}" for topic in topics if place != "title" or guess)
     if place != "log":
         yield from _beside(before, after)
+    if place == "log" and not mention.failed and _FILE.fullmatch(mention.spelling):
+        yield "file in a log"
     if place != "title":
         yield from _in_body(mention, body, sections)
     elif guess and mention.test.name in body:

@@ -165,7 +165,7 @@ class Text:
             describe(candidates, role, title, whole)
         return candidates
 
-    def subjects(self, message: Message, own_title: str, *_: object) -> Subjects:
+    def subjects(self, message: Message, own_title: str) -> Subjects:
         """The tests that the message of this body is about. A comment has no `own_title`."""
         candidates = self.candidates(message, own_title or message.title or "")
         chosen = shipped_ranker().choose(candidates)

@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.feature_extraction import DictVectorizer
 
 from flakymine.core.bundled import bundled
-from flakymine.core.records import Message
+from flakymine.core.config import Config
+from flakymine.core.files import write_file
+from flakymine.core.records import LABELS, Message
+from flakymine.extract import is_from_bot
 from flakymine.extract.candidates import Candidate
 from flakymine.extract.subjects import RANKER, Ranker, Tree, shipped_ranker
 from flakymine.extract.text import Text
+from flakymine.extract.titles import own_title
+from flakymine.learning.training.examples import WRITTEN, KnownThread
 
-WRITTEN = "written"
+Kind = Literal["message", "bot's comment", "thread"]
 
-# A family weighs as if it had no more messages than this, and a message as if it had no more tests.
+_NAMING_LABELS = frozenset(LABELS) - {"ci_retrigger"}
+# A larger family, or a longer list of tests, counts for less than its size.
 _FAMILY_SIZE = 150
 _LIST_SIZE = 4
 _WRITTEN_WEIGHT = 3.0
@@ -26,30 +33,49 @@ _TREES = 80
 _RATE = 0.15
 
 
-class Example(NamedTuple):
+class NamedExample(NamedTuple):
     """A message about flakiness, with the innermost names of the tests that it concerns."""
 
     candidates: list[Candidate]
     tests: frozenset[str]
     family: str
-    is_of_thread: bool = False
-    """The tests are those of the whole thread, which the message opens."""
+    kind: Kind = "message"
+    """A thread's tests stand in for those of its opening post."""
 
 
-def example_of(message: Message, tests: frozenset[str], family: str) -> Example:
-    text = Text(message.body, opens_thread=message.action == "opened")
-    return Example(text.candidates(message, message.title or ""), tests, family)
+def rebuild_ranker(known: Iterable[KnownThread], output: Path = RANKER) -> None:
+    """Train on labelled threads and the written examples, and write a tree to a line."""
+    trees = fit_ranker([*named_examples(known), *written_examples()]).trees
+    write_file(output, ("[\n" + ",\n".join(map(json.dumps, trees)) + "\n]\n").encode())
+    shipped_ranker.cache_clear()
 
 
-def written_examples() -> Iterator[Example]:
+def named_examples(known: Iterable[KnownThread]) -> Iterator[NamedExample]:
+    config = Config()
+    for thread in known:
+        tests = thread.thread_tests if thread.flaky and not thread.is_unsure else None
+        for key, message in thread.messages.items():
+            if key in thread.tests and thread.labels[key] & _NAMING_LABELS:
+                is_echo = message.action == "commented" and is_from_bot(message, config)
+                kind: Kind = "bot's comment" if is_echo else "message"
+                yield NamedExample(_candidates(message), thread.tests[key], thread.family, kind)
+            elif message.action == "opened" and tests is not None:
+                yield NamedExample(_candidates(message), tests, thread.family, "thread")
+
+
+def written_examples() -> Iterator[NamedExample]:
     """Invented messages, for the ecosystems and the traps that the real ones lack."""
-    for line in (bundled("names") / "examples.jsonl").read_bytes().splitlines():
-        row = json.loads(line)
+    for row in map(json.loads, (bundled("names") / "examples.jsonl").read_bytes().splitlines()):
         fields = {name: row[name] for name in ("title", "body", "action", "thread_kind")}
-        yield example_of(Message(**fields), frozenset(row["tests"]), WRITTEN)
+        yield NamedExample(_candidates(Message(**fields)), frozenset(row["tests"]), WRITTEN)
 
 
-def fit_ranker(examples: Sequence[Example]) -> Ranker:
+def _candidates(message: Message) -> list[Candidate]:
+    text = Text(message.body, opens_thread=message.action == "opened")
+    return text.candidates(message, own_title(message))
+
+
+def fit_ranker(examples: Sequence[NamedExample]) -> Ranker:
     sizes = Counter(example.family for example in examples if example.candidates)
     rows, answers, weights = [], [], []
     for example in examples:
@@ -78,19 +104,15 @@ def _nested(tree: Any, node: int, features: Sequence[str]) -> Tree:
     return [features[tree.feature[node]], *(_nested(tree, child, features) for child in children)]
 
 
-def write_ranker(ranker: Ranker) -> None:
-    """Replace the shipped ranker, a tree to a line."""
-    RANKER.write_text("[\n" + ",\n".join(map(json.dumps, ranker.trees)) + "\n]\n", encoding="utf-8")
-    shipped_ranker.cache_clear()
-
-
-def _judged(example: Example) -> Iterator[tuple[Candidate, float]]:
+def _judged(example: NamedExample) -> Iterator[tuple[Candidate, float]]:
     """Each candidate that the labels decide, and how far to trust them on it."""
-    candidates, tests, family, is_of_thread = example
+    candidates, tests, family, kind = example
     if family == WRITTEN:
         yield from ((candidate, _WRITTEN_WEIGHT) for candidate in candidates)
         return
-    if is_of_thread and not tests <= {candidate.test.name for candidate in candidates}:
+    # The labels give a bot's echo of a commit its tests in one thread, and none in the next.
+    is_named_later = kind == "thread" and not tests <= {one.test.name for one in candidates}
+    if kind == "bot's comment" or is_named_later:
         return
     # Labels were made from clipped texts, so they may name a class whose log shows the method.
     failed = [one for one in candidates if "failed" in one.features and one.test.name not in tests]
@@ -102,14 +124,10 @@ def _judged(example: Example) -> Iterator[tuple[Candidate, float]]:
             yield one, 0.3 if is_overlooked else min(1, _LIST_SIZE / len(candidates)) ** 0.5
 
 
-def cross_validate(examples: Sequence[Example]) -> dict[tuple[str, bool], tuple[int, int, int]]:
-    """Right, wrong and missed names by family and `is_of_thread`, each family left out in turn."""
-    counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+def cross_validate(examples: Sequence[NamedExample]) -> Iterator[tuple[NamedExample, set[str]]]:
+    """Each real example with the names chosen by a ranker that saw nothing of its family."""
     for family in sorted({example.family for example in examples} - {WRITTEN}):
         ranker = fit_ranker([example for example in examples if example.family != family])
-        for candidates, tests, _, is_of_thread in (one for one in examples if one.family == family):
-            found = {one.test.name for one in ranker.choose(candidates)}
-            counts[family, is_of_thread].update(
-                right=len(found & tests), wrong=len(found - tests), missed=len(tests - found)
-            )
-    return {key: (each["right"], each["wrong"], each["missed"]) for key, each in counts.items()}
+        for example in examples:
+            if example.family == family:
+                yield example, {one.test.name for one in ranker.choose(example.candidates)}

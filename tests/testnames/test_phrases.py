@@ -45,6 +45,7 @@ def about(title="", prose="", log="", **more):
         ("test(kiln/door_spec): fix flaky test", "door_spec"),
         ("kiln: fix race in `Test(Heat|Cool)Twice`", "TestHeatTwice | TestCoolTwice"),
         ("Flaky crash in OrcJIT on MaxLIMIT after COMMIT", ""),
+        ("test: deflake kiln.setHeat test", ""),
         ("Fix flaky tests by closing the KilnClient", ""),
     ],
 )
