@@ -59,7 +59,8 @@ class Corrector:
             ]
             verdicts = (*others, *(replace(verdict, test=name) for name in names))
             corrections[old.message] = replace(old, incidents=verdicts)
-        return replace(self._config, corrections=tuple(corrections.values()))
+        in_order = tuple(corrections[message] for message in sorted(corrections))
+        return replace(self._config, corrections=in_order)
 
     def _other_tests(self, rating: Rating) -> tuple[str, ...] | None:
         """The rater's, if ours is not among them. A message of several tests keeps its own."""
