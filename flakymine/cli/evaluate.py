@@ -85,6 +85,7 @@ def print_validation(result: Validation) -> None:
 
 
 def _write_sample(args: argparse.Namespace) -> int:
+    from flakymine.extract.causes import CAUSES
     from flakymine.learning.evaluation.sampling import Unit, write_sample
 
     if args.method or args.by or args.output or args.part != "all":
@@ -103,6 +104,8 @@ def _write_sample(args: argparse.Namespace) -> int:
     print(plain(f"Wrote {counted(len(sample), unit)} to {args.sample}."))
     if unit == "incident":
         print("Fill in `flaky` with yes or no, and pass it to `flakymine validate` as --sheet.")
+        print("Optional: `test`; `status` (open, fixed, disabled, closed); `cause`, one of")
+        print(f"{', '.join(CAUSES)} or unknown.")
     else:
         print("Fill in `labels`, with `none` where no label applies, and pass it as --truth.")
     return 0

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import flakymine as fm
+from flakymine.core.records import Reference
 from tests.builders import at, message
 
 PSEUDONYM = r"user-[0-9a-f]{12}"
@@ -48,6 +49,7 @@ TEXTS = {
     "maren@laptop:~/kiln$ ls /tmp/pytest-of-maren/": "X:~/kiln$ ls /tmp/pytest-of-X/",
     "https://github.com/stellan/kiln/tree/fix": "https://github.com/X/kiln/tree/fix",
     "https://stellan.github.io and http://example.org/~stellan/": "https://X.github.io and http://example.org/~X/",
+    "See stellan/kiln#4, not acme/kiln#4": "See X/kiln#4, not acme/kiln#4",
     "Merge pull request #4 from stellan/fix": "Merge pull request #4 from X/fix",
     **{
         kept: kept
@@ -99,6 +101,7 @@ def crowded():
             title="Flaky test, says tollak",
             action="opened",
             assignees=("tollak",),
+            references=(Reference("closed_by", thread="3", repo="ravenna/kiln"),),
             branch="tollak-fix",
             url="https://example.org/~ravenna/7",
             sources=("/srv/ingrith/odile.mbox",),

@@ -11,7 +11,7 @@ import pandas as pd
 
 _MOST_CHARACTERS = 12_000
 _OF_OPENING, _OF_COMMENT, _AROUND_EVIDENCE = 1500, 500, 200
-_CONTROLS = re.compile(r"\x1b\[[\d;]*\w|[\x00-\x08\x0b-\x1f\x7f]")
+_UNSEEN = re.compile(r"<!--[^>]{0,300}-->|\x1b\[[\d;]*\w|[\x00-\x08\x0b-\x1f\x7f]")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
@@ -51,7 +51,7 @@ def _entry(row: Any, evidence: str) -> str:
     if row.title and (is_opening or row.position == 0):
         head += f": {row.title[:300]}"
     body = _clipped(row.body, _OF_OPENING if is_opening else _OF_COMMENT, evidence)
-    return _BLANK_LINES.sub("\n", _CONTROLS.sub("", f"{head}\n{body}")).strip()
+    return _BLANK_LINES.sub("\n", _UNSEEN.sub("", f"{head}\n{body}")).strip()
 
 
 def _clipped(body: str, most: int, evidence: str) -> str:

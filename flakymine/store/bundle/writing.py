@@ -111,6 +111,8 @@ def _input_files(db: sqlite3.Connection) -> list[dict[str, Any]]:
     return [
         {"source": path.encode(errors="replace").decode(), "bytes": size, "digest": digests}
         for path, size, digests in input_files(db)
+        # A store that was joined has none: the files that it had read stand for it.
+        if any(digests)
     ]
 
 

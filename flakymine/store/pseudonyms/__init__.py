@@ -19,7 +19,7 @@ from flakymine.store.pseudonyms.people import People
 
 # A column that is listed nowhere is taken for free text, so a new one cannot leak.
 _KEPT = (
-    "repo project loose_project thread_kind action comment_id comment_kind commit skip_commit "
+    "project loose_project thread_kind action comment_id comment_kind commit skip_commit "
     "date_precision labels label rule status state cause remedy outcome conclusion relation run "
     "id_sequence act digest roster fingerprint bits sha256 add remove method "
     "time month created_at edited_at open_at occurred_at opened_at ended_at mitigated_at last_at "
@@ -104,6 +104,7 @@ class Pseudonyms(Redaction):
             **dict.fromkeys(("source", "sources"), source),
             "title": lru_cache(64)(self._text),
             "owners": self._owner,
+            "repo": self._repo,
             "links": lambda text: " ".join(map(self._thread, text.split(" "))),
             "reason": lambda text: self._text(without_folders(text)),
             "details": self._details,
@@ -123,13 +124,19 @@ class Pseudonyms(Redaction):
             return self._name(name)
         return name if "/" in name else f"@{self._name(name[1:])}"
 
+    def _repo(self, name: str) -> str:
+        """A repository, or a thread or commit in one. What is only cited is often a fork."""
+        owner, slash, rest = name.partition("/")
+        is_studied = re.split("[#@]", name)[0].lower() in self._people.projects
+        return name if is_studied or not slash else f"{self._name(owner)}/{rest}"
+
     def _mail_id(self, name: str) -> str:
         return f"mail-{self._code(name)[:12]}"
 
     def _thread(self, name: str) -> str:
         """A mail thread is named by a Message-ID, which often holds its sender's address."""
         is_mail = name in self._mail_ids or ("@" in name and not _COMMIT.fullmatch(name))
-        return self._mail_id(name) if is_mail else name
+        return self._mail_id(name) if is_mail else self._repo(name)
 
     def _id(self, id: str) -> str:
         if id in self._hashed_ids:

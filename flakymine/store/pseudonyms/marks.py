@@ -31,9 +31,9 @@ _AT_HOST = re.compile(
     rf"(?:@|%40|&#64;| ?[\[(]at[\])] ?)(?:{_DOMAIN}|[\w.-]{{1,63}}(?=>|%3[Ee]|:[~/ ]| [\w~-]*\]))"
 )
 _SPELLED_AT = re.compile(
-    r" (?:at|AT) [\w-]{1,63}(?:(?:\.| dot | DOT )[\w-]{1,63}){1,4}(?=>|\)| \(| wrote)"
+    r" (?:at|AT) [a-z\d-]{1,63}(?:(?:\.| dot | DOT )[a-z\d-]{1,63}){1,4}(?=>|\)| \(| wrote)"
 )
-_LOCAL_PART = re.compile(r"(?<!%)(?<!%3)(?:(?!%3[Cc])[\w.+=$%'-]){1,128}(?<![+$%'-])\Z")
+_LOCAL_PART = re.compile(r"(?<!%)(?<!%3)(?:(?!%3[Cc])[\w.+=$%'-]){1,128}\Z")
 _OPENS_ADDRESS = re.compile(r"[\"”']?\s{0,2}(?:<|&lt;|\[mailto:|\()(?:mailto:)?\Z")
 _NAME_AFTER = re.compile(r" \(([^\W\d][^()\n]{1,60})\)")
 _CLAUSE = re.compile(r"(?:[^\W\d_]|[ ,.'’-]){1,80}\Z")
@@ -62,6 +62,8 @@ _MARKED: tuple[tuple[Kind, tuple[str, ...], re.Pattern[str]], ...] = tuple(
             ("from:", "author:", "reporter:", "assignee:", "committer:"),
             rf"\b(?:From|Author|Reporter|Assignee|Committer):[* \t]{{1,20}}({_WORDS})",
         ),
+        ("name", ("@author ",), rf"@author ({_WORDS})"),
+        ("account", ("#", "@"), rf"(?<![\w./-])({_LOGIN})/[\w.-]{{1,100}}(?:#\d|@[\da-f]{{7}})"),
         ("name", (" wrote:",), rf"(?:^|, |> |[\dM] )({_WORDS}) wrote:"),
         ("login", ("[~",), r"\[~([^\]\n]{1,100})\]"),
         ("login", ("r=",), rf"r=(?<![^\s,]r=)(?!me\b|\d)({_LOGIN})"),
@@ -109,7 +111,8 @@ def homes_in_test(spelling: str) -> Iterator[Mark]:
 def _addresses(text: str, hosts: re.Pattern[str]) -> Iterator[Mark]:
     for host in hosts.finditer(text):
         local = _LOCAL_PART.search(text, max(host.start() - 128, 0), host.start())
-        if not local:
+        # A diff puts its `+` before a decorator.
+        if not (local and local[0].strip("+-")):
             continue
         start = local.start() + len(local[0]) - len(local[0].lstrip("'"))
         if text[start : host.start()] == "git":

@@ -6,6 +6,7 @@ import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from flakymine.store.pseudonyms.marks import Mark, marks_in
 
@@ -15,7 +16,8 @@ _USES_OF_A_WORD = 10
 _LISTED = """
 SELECT value FROM threads, json_each(assignees) UNION SELECT value FROM tests, json_each(owners)"""
 _PROJECTS = """
-SELECT project FROM activity UNION SELECT project FROM incidents UNION SELECT repo FROM activity"""
+SELECT project FROM activity UNION SELECT project FROM incidents UNION SELECT repo FROM activity
+UNION SELECT project FROM runs"""
 
 
 class People:
@@ -69,11 +71,12 @@ class People:
         dictionary = SpellChecker().word_frequency.dictionary
         marked, used = set(), Counter[str]()
         for (body,) in db.execute("SELECT body FROM messages"):
-            words = set(body.replace(",", " ").replace(". ", " ").split())
-            used.update(filter(str.islower, filter(str.isalpha, words)))
+            tokens = set(body.replace(",", " ").replace(". ", " ").split())
+            used.update(filter(str.islower, filter(str.isalpha, tokens)))
             marked |= {(body[start:end], kind) for start, end, kind in marks_in(body)}
         tests = " ".join(test for (test,) in db.execute("SELECT test_id FROM tests"))
-        in_tests = set(_WORD.findall(tests.lower()))
+        words = _WORD.findall(tests.lower())
+        in_tests = {*words, *map("_".join, pairwise(words))}
 
         def is_used(word: str) -> bool:
             return word in in_tests or used[word] > wrote[word] + _USES_OF_A_WORD
