@@ -29,6 +29,7 @@ for source in args.sources:
 try:
     study = fm.mine(args.folder / "archive", store=args.folder / "study.db")
     print(study)
+    print(study.changes(since="7d")[["change", "test", "url"]].to_string(index=False))
     print(study.to_fix()[["test", "recent", "url"]].head(10).to_string(index=False))
     print("Wrote", study.report(args.folder / "report.html"))
 except fm.FlakymineError as error:

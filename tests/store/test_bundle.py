@@ -206,3 +206,21 @@ def test_a_bundle_is_a_zip_file_and_never_replaces_an_input(tmp_path):
     with pytest.raises(fm.FlakymineError, match=r"saved as \.zip"):
         study.bundle(tmp_path / "paper.csv")
     assert members(archive) == {"threads.jsonl": lines}
+
+
+@pytest.mark.parametrize("opener", [fm.load, fm.mine])
+def test_nor_does_it_replace_the_bundle_that_it_came_from(small, opener):
+    with pytest.raises(fm.FlakymineError, match="is an input"):
+        opener(small).bundle(small, bodies=False)
+
+
+def test_results_are_exported_with_filters_and_without_their_folders(study, tmp_path):
+    [path] = study.export(
+        tmp_path,
+        tables="results",
+        pseudonyms=True,
+        since="2023-05-03",
+        until="2023-05-03",
+        repo="example-foundation/tidepool",
+    )
+    assert pd.read_parquet(path).source.tolist() == ["folder-1/TEST-3.xml"]

@@ -25,7 +25,7 @@ _WHOLE_NUMBER = re.compile(r"['#]?([1-9]\d{0,2}(?:[,. '’]\d{3})+|\d+)(?:[.,]0+
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d{1,3}", re.IGNORECASE)
 _ONE_NUMBER = re.compile(r"[\d.'’\xa0\u202f]+|\d+(?:[,. '’\xa0\u202f]\d{3})*[.,]0{1,2}")
 _ONE_NUMBER_OR_TWO = re.compile(r"\d\d?[, ]\d{3}")
-_FIX = re.compile(r"\S*\d\w*[./]?|[a-f]{7,}")
+_FIX = re.compile(r"(?=\S*\d)\S*[\w/]|[a-f]{7,}")
 _PRINTED_LIST = re.compile(r"(?:frozenset\(|array\()?[\[({](.*)[\])}]\)?", re.DOTALL)
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\"""")
 

@@ -52,6 +52,8 @@ def open_bundle(path: Path) -> TemporaryDatabase:
     try:
         with zipfile.ZipFile(path) as archive, database.writing() as db:
             _fill(db, _Members(archive, path))
+            # So that no output replaces it. In hex, since a path need not be valid text.
+            set_setting(db, "opened_from", bytes(path.absolute()).hex())
     except _DAMAGE as error:
         reason = "it is cut short" if "not a zip file" in str(error) else str(error)[:200]
         raise FlakymineError(f"{path} is a damaged bundle ({reason}): get it again") from None

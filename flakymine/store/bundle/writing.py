@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import sqlite3
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -46,6 +47,8 @@ def write_bundle(
         },
         Manifest,
     )
+    if origin := setting(db, "opened_from"):
+        inputs = [*inputs, os.fsdecode(bytes.fromhex(origin))]
     # The manifest comes first and holds the checksums of the rest, which waits in a spool.
     with whole_file(target, inputs) as draft, TemporaryFile(dir=draft.parent) as spool:
         redaction = Pseudonyms(db, secret) if secret else Redaction()
