@@ -11,7 +11,7 @@ import pytest
 
 import flakymine as fm
 from flakymine.store.bundle import layout
-from tests.builders import REPORT, write_threads
+from tests.builders import QUIET_FIX, REPORT, write_threads
 
 LOG = "FAILED tests/gpu/test_decode.py::test_batch_decode - AssertionError\n"
 CONFIG = {
@@ -130,8 +130,18 @@ def test_a_bundle_of_a_bundle_has_the_same_bytes(loaded, bundle, tmp_path):
     assert members(loaded.bundle(tmp_path / "again.zip")) == members(bundle)
 
 
-def test_mining_it_again_with_its_configuration_gives_its_incidents(study, bundle):
-    pd.testing.assert_frame_equal(fm.mine(bundle, workers=1).incidents, study.incidents)
+def test_mining_it_again_gives_its_incidents_and_keeps_its_inputs(study, bundle, tmp_path):
+    again = fm.mine(bundle, workers=1)
+    pd.testing.assert_frame_equal(again.incidents, study.incidents)
+    inputs = members(again.bundle(tmp_path / "again.zip"))["inputs.jsonl"]
+    assert inputs == members(bundle)["inputs.jsonl"]
+
+
+def test_a_store_takes_in_a_bundle_that_has_changed(tmp_path):
+    path, archive = tmp_path / "paper.zip", tmp_path / "threads.jsonl"
+    for threads, status in (([REPORT], "open"), ([REPORT, QUIET_FIX], "fixed")):
+        fm.mine(write_threads(archive, *threads)).bundle(path)
+        assert fm.mine(path, store=tmp_path / "study.db").incidents.status.tolist() == [status]
 
 
 def test_without_bodies_or_names_the_figures_stay(study, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
+import os
 import sqlite3
 import tomllib
 import zipfile
@@ -11,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -19,7 +21,7 @@ from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.store.bundle import layout
 from flakymine.store.bundle.layout import Manifest
-from flakymine.store.database import TemporaryDatabase, set_setting
+from flakymine.store.database import TemporaryDatabase, set_setting, setting
 from flakymine.store.rows import read_rows
 
 _MAX_TEXT_BYTES = 256 << 20
@@ -58,6 +60,25 @@ def open_bundle(path: Path) -> TemporaryDatabase:
         reason = "it is cut short" if "not a zip file" in str(error) else str(error)[:200]
         raise FlakymineError(f"{path} is a damaged bundle ({reason}): get it again") from None
     return database
+
+
+def bundle_path(db: sqlite3.Connection) -> str | None:
+    """The file that this store was opened from, if it is a bundle's."""
+    path = setting(db, "opened_from")
+    return path and os.fsdecode(bytes.fromhex(path))
+
+
+def carried_inputs(db: sqlite3.Connection) -> list[dict[str, Any]]:
+    """What bundles said of their inputs."""
+    return msgspec.json.decode(setting(db, "input_files") or "[]", type=list[dict[str, Any]])
+
+
+def carry_inputs(db: sqlite3.Connection, joined: sqlite3.Connection) -> None:
+    """A study that is made of bundles still tells what they were made of."""
+    ours = carried_inputs(db)
+    known = set(map(repr, ours))
+    if new := [file for file in carried_inputs(joined) if repr(file) not in known]:
+        set_setting(db, "input_files", msgspec.json.encode(ours + new).decode())
 
 
 def _root(archive: zipfile.ZipFile) -> str | None:
@@ -119,7 +140,7 @@ def _fill(db: sqlite3.Connection, members: _Members) -> None:
     config = msgspec.convert(tomllib.loads(members.text(layout.CONFIG).decode()), Config)
     files = msgspec.json.Decoder(dict).decode_lines(members.text(layout.INPUTS))
     settings = {
-        "revision": "1",
+        "revision": str(zlib.crc32(msgspec.json.encode(manifest))),
         "config": msgspec.json.encode(config).decode(),
         "keep": manifest.keep,
         "made_with": msgspec.json.encode(manifest.made_with).decode(),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import sqlite3
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -21,6 +20,7 @@ from flakymine.core.files import Inputs, whole_file
 from flakymine.store.bundle import layout
 from flakymine.store.bundle.layout import Manifest, Member
 from flakymine.store.bundle.provenance import describe
+from flakymine.store.bundle.reading import bundle_path, carried_inputs
 from flakymine.store.database import setting
 from flakymine.store.pseudonyms import Pseudonyms, Redaction
 
@@ -47,8 +47,8 @@ def write_bundle(
         },
         Manifest,
     )
-    if origin := setting(db, "opened_from"):
-        inputs = [*inputs, os.fsdecode(bytes.fromhex(origin))]
+    if origin := bundle_path(db):
+        inputs = [*inputs, origin]
     # The manifest comes first and holds the checksums of the rest, which waits in a spool.
     with whole_file(target, inputs) as draft, TemporaryFile(dir=draft.parent) as spool:
         redaction = Pseudonyms(db, secret) if secret else Redaction()
@@ -109,9 +109,7 @@ def config_as_mapping(config: Config) -> dict[str, Any]:
 def _input_files(db: sqlite3.Connection) -> list[dict[str, Any]]:
     from flakymine.store.inputs import input_files
 
-    if (carried := setting(db, "input_files")) is not None:
-        return msgspec.json.decode(carried, type=list[dict[str, Any]])
-    return [
+    return carried_inputs(db) + [
         {"source": path.encode(errors="replace").decode(), "bytes": size, "digest": digests}
         for path, size, digests in input_files(db)
         # A store that was joined has none: the files that it had read stand for it.
