@@ -34,8 +34,6 @@ _FILE_OVERHEAD_BYTES = 8 * 2**10
 _LARGEST_WORKER_PART_BYTES = 192 * 2**20
 # Each worker that shares a compressed file unpacks all of it.
 _MOST_SHARES = 4
-# A disk, a network or a worker may do better next time, though the file is the same.
-_MAY_PASS = ("cannot be read", "the reader failed")
 
 
 def read_files(context: Context, files: Sequence[Input], repo: str | None) -> bool:
@@ -140,7 +138,7 @@ def store_batch(context: Context, part: StoredPart, batch: Batch) -> None:
     add_records(context.db, part.id, batch.results)
     part.digest, part.checkout = batch.digest, batch.checkout or part.checkout
     part.is_damaged |= any(problem.position is None for problem in batch.problems)
-    if any(problem.reason.startswith(_MAY_PASS) for problem in batch.problems):
+    if _may_pass(batch):
         part.read_by = None
     inputs.save_part(context.db, part)
 
@@ -156,7 +154,18 @@ def _read_again(
             readers.setdefault((part.part, part.repo, part.digest), []).append(part)
     assignments = [Assignment(piece, repo, only=digest) for piece, repo, digest in readers]
     for assignment, batch in _read(context, assignments):
-        yield from ((part, batch) for part in readers[(*assignment[:2], assignment.only)])
+        for part in readers[(*assignment[:2], assignment.only)]:
+            if _may_pass(batch):
+                part.read_by = None
+                inputs.save_part(context.db, part)
+            if batch.copies or not _may_pass(batch):
+                yield part, batch
+
+
+def _may_pass(batch: Batch) -> bool:
+    """A disk, a network or a worker may do better next time, though the file is the same."""
+    reasons = ("cannot be read", "the reader failed")
+    return any(problem.reason.startswith(reasons) for problem in batch.problems)
 
 
 def _read(

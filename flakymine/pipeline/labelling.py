@@ -96,12 +96,12 @@ def _tasks(context: Context, keys: Iterable[str]) -> Iterator[list[StoredThread]
 
 def _distinct(versions: Sequence[Version]) -> list[_Copy]:
     """A copy that a file holds twice is two, but not one that came here by two ways."""
-    by_input: defaultdict[bytes | None, list[_Copy]] = defaultdict(list)
-    for input, repo, packed in versions:
-        by_input[input] += [(message, repo) for message in copies.unpack(packed)]
-    if len(by_input) == 1 and None not in by_input:
-        return by_input.popitem()[1]
-    counts = (Counter(found if input else set(found)) for input, found in by_input.items())
+    by_origin: defaultdict[bytes | None, list[_Copy]] = defaultdict(list)
+    for origin, repo, packed in versions:
+        by_origin[origin] += [(message, repo) for message in copies.unpack(packed)]
+    if len(by_origin) == 1 and None not in by_origin:
+        return by_origin.popitem()[1]
+    counts = (Counter(found if origin else set(found)) for origin, found in by_origin.items())
     return list(reduce(or_, counts).elements())
 
 

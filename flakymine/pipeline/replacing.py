@@ -7,6 +7,7 @@ then all that holds the rest. So a message goes only if the new version speaks f
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
@@ -31,21 +32,27 @@ def retire(db: Connection, parts: Iterable[StoredPart]) -> None:
 
 def replace_older(db: Connection, parts: Sequence[StoredPart], added: Collection[int]) -> None:
     """Of all the parts of one file, let those just `added` replace those that are retired."""
-    new = {part.start: part for part in parts if part.id in added}
-    old = [part for part in parts if not part.is_current]
-    # The same bytes with another `repo=` correct it, also for what the file held before.
-    repos = {part.repo: new[0].repo for part in old if _is_same(part, new.get(0))}
-    continued = {part.id: part for part in old if _is_continued(part, new.get(part.start))}
-    inputs.forget_parts(db, continued.values())
-    if not (old := [part for part in old if part.id not in continued]):
-        return
-    is_sound = not any(inputs.problems_of(db, part.id) for part in new.values())
-    newer = _Newer(db, new.values())
+    new = [part for part in parts if part.id in added]
+    at_start = defaultdict(list)
+    for part in new:
+        at_start[part.start].append(part)
+    old, repos = [], {}
+    for part in (part for part in parts if not part.is_current):
+        successor = next((one for one in at_start[part.start] if _continues(one, part)), None)
+        if successor is None:
+            old.append(part)
+            continue
+        inputs.forget_parts(db, [part])
+        if successor.digest == part.digest:
+            # The same bytes with another `repo=` correct it, also for what the file held before.
+            repos[part.repo] = successor.repo
+    is_sound = bool(new) and not any(inputs.problems_of(db, part.id) for part in new)
+    newer = _Newer(db, new if old else ())
     shares = [newer.share_of(copies.copies_of(db, part.id), is_sound) for part in old]
     for part, share in zip(old, shares, strict=True):
-        is_same_size = part.start in new and new[part.start].stop == part.stop
-        is_mended = part.is_damaged and (is_same_size or share >= _MOST_OF_IT)
-        if is_sound and new and is_mended:
+        is_same_size = any(one.stop == part.stop for one in at_start[part.start])
+        if is_sound and part.is_damaged and (is_same_size or share >= _MOST_OF_IT):
+            # A mended download. What is left of the damaged one is garbled.
             inputs.forget_parts(db, [part])
             continue
         copies.revise_copies(db, part.id, newer.outlasting)
@@ -101,7 +108,7 @@ class _Newer:
                 is_opening = message.action == "opened" and message.thread_kind != "mail"
                 if is_opening and _opening(message) in self._openings:
                     self._restated.add(message.thread_key)
-        return matched / rows if rows else 1.0
+        return matched / rows if rows else 0.0
 
     def outlasting(self, old: Copies) -> list[Copies]:
         if old.messages is None:
@@ -130,15 +137,11 @@ def _opening(message: Message) -> int:
     return hash((message.thread_key, message.created_at))
 
 
-def _is_same(old: StoredPart, new: StoredPart | None) -> bool:
-    return new is not None and old.digest is not None and old.digest == new.digest
-
-
-def _is_continued(old: StoredPart, new: StoredPart | None) -> bool:
+def _continues(new: StoredPart, old: StoredPart) -> bool:
     """Whether the new part has the old one's bytes and maybe more, or is the same clone."""
-    if new is None or (new.is_damaged and new.read_by is None):
+    if old.digest is None or (new.is_damaged and new.read_by is None):
         return False
-    if _is_same(old, new):
+    if old.digest == new.digest:
         return True
     if old.checkout and new.checkout:
         repos = {inputs.unpack_checkout(each).repo for each in (old.checkout, new.checkout)}

@@ -34,10 +34,10 @@ class Copies(NamedTuple):
 
 
 class Version(NamedTuple):
-    """What one input holds of a thread."""
+    """Some of a thread's copies."""
 
-    input: bytes | None
-    """None for messages that came from no file."""
+    origin: bytes | None
+    """Names one reading of one file. None for messages that came from no file."""
     repo: str | None
     messages: bytes
 
@@ -61,11 +61,11 @@ def add_copies(db: sqlite3.Connection, part: int, copies: Sequence[Copies]) -> N
 
 
 def unknown(db: sqlite3.Connection, copies: Iterable[Copies]) -> list[Copies]:
-    """Those that the store does not hold already, byte for byte."""
+    """Those that the store does not hold already, byte for byte. What was dropped may be new."""
 
     def is_known(filing: Filing, messages: bytes | None) -> bool:
         place = "thread_key" if filing.node is None else "node"
-        query = f"SELECT 1 FROM _copies WHERE {place} = ? AND claimed = ? AND messages IS ? LIMIT 1"
+        query = f"SELECT 1 FROM _copies WHERE {place} = ? AND claimed = ? AND messages = ? LIMIT 1"
         return bool(column(db, query, filing.node or filing.claimed, filing.claimed, messages))
 
     return [each for each in copies if not is_known(*each)]
@@ -130,7 +130,8 @@ def has_copies(db: sqlite3.Connection) -> bool:
 
 def stored_threads(db: sqlite3.Connection, keys: Iterable[str]) -> Iterator[StoredThread]:
     query = """
-        SELECT CAST(nullif(input, ?) AS BLOB), repo, messages
+        SELECT CAST(CASE path WHEN ? THEN NULL WHEN input THEN input ELSE part END AS BLOB),
+            repo, messages
         FROM _copies JOIN _parts ON _parts.id = part WHERE thread_key = ? AND messages NOT NULL"""
     for key in keys:
         if versions := [Version(*row) for row in db.execute(query, (IN_MEMORY, key))]:

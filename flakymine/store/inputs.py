@@ -67,9 +67,11 @@ def parts_by_id(db: sqlite3.Connection, ids: Iterable[int]) -> list[StoredPart]:
 
 
 def unread_files(db: sqlite3.Connection) -> list[StoredPart]:
-    """Those that gave problems and no messages."""
-    has_copies = "EXISTS (SELECT 1 FROM _copies WHERE part = _parts.id)"
-    return _parts(db, f"id IN (SELECT part FROM problems) AND input = path AND NOT {has_copies}")
+    """Those that gave problems and nothing else."""
+    condition = """id IN (SELECT part FROM problems) AND input = path
+        AND NOT EXISTS (SELECT 1 FROM _copies WHERE part = _parts.id)
+        AND NOT EXISTS (SELECT 1 FROM _ci_records WHERE part = _parts.id)"""
+    return _parts(db, condition)
 
 
 def input_stamp(db: sqlite3.Connection, input: str) -> str | None:

@@ -1,9 +1,10 @@
+import random
 from datetime import timedelta
 
 import pandas as pd
 
 import flakymine as fm
-from flakymine.merging.dates import Clock, shipped_clock
+from flakymine.merging.dates import Clock, nearest_anchors, shipped_clock
 from tests.builders import at, message
 
 DAY = 86400.0
@@ -67,3 +68,12 @@ def test_ids_out_of_range_or_of_other_trackers_stay_unknown():
 def test_a_thread_was_last_heard_of_at_its_estimated_reply():
     study = fm.mine(message(action="opened", time=at(days=-30)), message(comment_id="787800100"))
     assert study.threads.last_at[0] == study.messages.created_at[1] > at(days=-3)
+
+
+def test_the_nearest_anchors_give_the_times_that_all_of_them_give():
+    rng = random.Random(0)
+    anchors = [(id, id * 60.0 + rng.random()) for id in rng.sample(range(1000), 300)]
+    wanted = rng.sample(range(1000), 20)
+    few, every = Clock(nearest_anchors(anchors, wanted)), Clock(anchors)
+    assert len(few.anchors) <= 42
+    assert list(map(few.time_of, wanted)) == list(map(every.time_of, wanted))

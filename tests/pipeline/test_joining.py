@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 import flakymine as fm
@@ -106,3 +109,22 @@ def test_a_bundle_is_joined_unless_its_bodies_are_left_out(kiln, oven, tmp_path)
     assert_same_tables(fm.mine(tmp_path / "paper.zip", oven), fm.mine(kiln, oven), tables)
     with pytest.raises(fm.FlakymineError, match="without its bodies"):
         fm.mine(tmp_path / "bare.zip")
+
+
+def test_what_two_studies_dropped_of_one_thread_comes_back_whole(tmp_path):
+    halves = [
+        write_threads(tmp_path / f"{n}.jsonl", thread_json(11, "Tidy up", comments=comments))
+        for n, comments in enumerate([["Thanks!"], ["Thanks!", "Merci."]])
+    ]
+    joined = fm.mine([fm.mine(half, keep="relevant") for half in halves])
+    assert_same_tables(joined, fm.mine(halves), EVERY_TABLE)
+
+
+def test_joining_a_store_again_and_again_does_not_pile_up_copies(tmp_path):
+    path, part, whole = tmp_path / "latest.jsonl", tmp_path / "part.db", tmp_path / "whole.db"
+    for thread in (REPORT, QUIET_FIX, CHORE):
+        expected = fm.mine(write_threads(path, thread), store=part)
+        joined = fm.mine(part, store=whole)
+    assert_same_tables(joined, expected, EVERY_TABLE)
+    with closing(sqlite3.connect(whole)) as db:
+        assert db.execute("SELECT count(*) FROM _copies").fetchone() == (3,)

@@ -1,5 +1,6 @@
 import gzip
 import json
+import zipfile
 
 import pytest
 
@@ -105,3 +106,14 @@ def test_two_issues_of_one_number_and_no_repository_stay_apart(tmp_path, store, 
     for name in ("kiln", "oven", "oven again"):
         study = fm.mine(tmp_path / f"{name}.json", store=store, repo=f"acme/{name[:4]}")
     assert (study.threads.thread.tolist(), len(study.problems)) == (["1", "1"], 0)
+
+
+def test_results_stay_when_their_archive_is_deleted_though_it_had_a_problem(tmp_path, store):
+    with zipfile.ZipFile(tmp_path / "reports.zip", "w") as archive:
+        case = '<testcase classname="kiln" name="test_fire"><failure message="hot"/></testcase>'
+        archive.writestr("junit.xml", f'<testsuite name="kiln" tests="1">{case}</testsuite>')
+        archive.writestr("cut.xml", '<testsuite name="oven" tests="1"><testcase')
+    before = fm.mine(tmp_path / "reports.zip", store=store).results
+    (tmp_path / "reports.zip").unlink()
+    study = fm.mine(write_threads(tmp_path / "a.jsonl", CHORE), store=store)
+    assert (len(before), len(study.results), len(study.problems)) == (1, 1, 1)
