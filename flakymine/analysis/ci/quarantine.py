@@ -70,6 +70,7 @@ def _described(test: FlakyTest) -> _Test:
     scope = tuple((test.container or "").split("/"))
     scope = scope if set(scope).issuperset(name.scope) and all(scope) else name.scope
     spellings = (*test.spellings, test.file or "")
+    language: str | None
     if extension := _EXTENSION.search(" ".join(spellings)):
         language = _LANGUAGES.get(extension[1], extension[1])
     elif any(" › " in spelling for spelling in spellings):

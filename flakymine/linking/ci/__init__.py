@@ -105,8 +105,9 @@ class _Linker:
             for _, roster in job.reports:
                 numbers[roster].append(job.number)
         failed = {test for job in jobs for test, _, _ in _failures(job)}
+        seen = {roster for job in jobs for report, roster in job.reports if not report.is_presumed}
         identities = self._identities[repo] = Identities(
-            repo or self._only_project, numbers, failed, discussed, config
+            repo or self._only_project, seen, numbers.keys() - seen, failed, discussed, config
         )
         _gather_failures(jobs, identities)
         wanted = {identities.of(test).test_id for test in failed} | {t.test_id for t in discussed}

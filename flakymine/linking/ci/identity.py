@@ -26,19 +26,21 @@ class Identities:
         self,
         project: str | None,
         rosters: Collection[bytes],
+        presumed: Collection[bytes],
         failed: Collection[str],
         discussed: Sequence[FlakyTest],
         config: Config,
     ) -> None:
         self._project, self._config = project, config
         self.spellings = set(failed)
-        for roster in rosters:
+        for roster in (*rosters, *presumed):
             self.spellings.update(listed_in(roster))
         names, apart = set(map(_name, self.spellings)), set[TestName]()
-        contested = {name.name for name in _shorter_namesakes(names)}
+        contested = {name.name for name in _short_forms(names)}
         alike = {spelling for spelling in self.spellings if _name(spelling).name in contested}
+        # `io::test_read` is no short form of `io::Gzip::test_read` if one report has both.
         for together in {frozenset(alike.intersection(listed_in(r))) for r in rosters if alike}:
-            apart |= _shorter_namesakes(set(map(_name, together)))
+            apart |= _short_forms(set(map(_name, together)))
         # Of two that are spelled alike, the project's own wins.
         ordered = sorted(discussed, key=lambda test: (test.project == project, test.test_id))
         talk = {name_of(test.test_id): test for test in ordered}
@@ -87,10 +89,10 @@ def _name(spelling: str) -> TestName:
     return TestName(name.name, name.scope, name.is_container)
 
 
-def _shorter_namesakes(together: set[TestName]) -> set[TestName]:
-    """`io::test_read` is no short form of `io::Gzip::test_read` if one report has both."""
-    depths: dict[str, int] = {}
-    for name in together:
-        if len(name.scope) > depths.get(name.name, -1):
-            depths[name.name] = len(name.scope)
-    return {name for name in together if len(name.scope) < depths[name.name]}
+def _short_forms(names: set[TestName]) -> set[TestName]:
+    """The names that would be taken for a longer one among them."""
+    found = resolve_tests("", names, Config())
+    depths = {
+        found[name].test_id: len(name.scope) for name in sorted(names, key=lambda n: len(n.scope))
+    }
+    return {name for name in names if len(name.scope) < depths[found[name].test_id]}

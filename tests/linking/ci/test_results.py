@@ -49,6 +49,15 @@ SHA = "c0ffee" * 6 + "c0de"
             "failed failed",
         ),
         ({"a.xml": RED, "build.log": LOG}, "failed"),
+        ({"a.xml": junit("a.b.c.d.Lid.testCool", "OvenTest.testCool"), "b.log": LOG}, "failed"),
+        (
+            {
+                "runs.json": [run(701), run(802, 1, "success", day=2)],
+                "701/unit/a.xml": junit(failed="OvenTest.testCool"),
+                "701/unit/build.log": LOG,
+            },
+            "flaky",
+        ),
         ({"run-7/unit/a.xml": RED, "run-7/logs/build.log": LOG}, "failed"),
     ],
 )
