@@ -57,8 +57,9 @@ def _presumed(listed: list[Listed], green: list[Run]) -> Iterator[Listed]:
         for run in green:
             place = replace(blank, repo=run.repo, run=run.id, attempt=run.attempt, time=run.time)
             yield replace(place, source=run.source, commit=run.commit), roster
-        # So that a failure that only a log shows is counted beside these passes.
-        logs = (report for report, _ in own if report.is_log)
+        # So that a failure that only a log shows is counted beside these passes. A build that
+        # broke may not have run its tests.
+        logs = (log for log, _ in own if log.is_log and all(each.test for each in log.failures))
         yield from (
             (replace(log, failures=(), is_presumed=True, fingerprint=""), roster) for log in logs
         )
