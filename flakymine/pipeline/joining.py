@@ -18,6 +18,7 @@ from flakymine.pipeline.replacing import replace_older, retire
 from flakymine.pipeline.user_messages import message_of
 from flakymine.readers import Item, Part
 from flakymine.store import copies, inputs
+from flakymine.store.bundle import bundle_path, carry_inputs
 from flakymine.store.database import Connection, Database, TemporaryDatabase, setting
 from flakymine.store.inputs import IN_MEMORY
 from flakymine.store.results import stored_records
@@ -30,7 +31,10 @@ _ROWS_AT_ONCE = 2000
 
 def store_name(store: Database | TemporaryDatabase) -> str:
     """What its parts are listed under. A later state of a store's file replaces the earlier."""
-    return str(store.path) if isinstance(store, Database) else IN_MEMORY
+    if isinstance(store, Database):
+        return str(store.path)
+    with store.reading() as db:
+        return bundle_path(db) or IN_MEMORY
 
 
 def join_store(context: Context, store: Database | TemporaryDatabase, repo: str | None) -> bool:
@@ -47,19 +51,27 @@ def join_store(context: Context, store: Database | TemporaryDatabase, repo: str 
         for part in parts:
             by_path[part.path].append(part)
         for path, theirs in by_path.items():
-            older = [] if name == IN_MEMORY else inputs.parts_of(db, name, path)
-            retire(db, older)
+            older = _retired(db, name, path)
             ours = [_take_part(context, other, part, name, stamp, repo) for part in theirs]
             replace_older(db, [*older, *ours], {part.id for part in ours})
         take_dropped(db, other)
+        carry_inputs(db, other)
         items: Iterable[Item] = stored_records(other)
         if not copies.has_copies(other):
             items = chain(items, _bundled(other))
+        older = _retired(db, name, name)
         rest = new_part(context, name, Part(name, 0, 0), repo, stamp)
         for batch in batches_of(context.job, items, repo):
-            batch.copies = copies.unknown(db, batch.copies)
             store_batch(context, rest, batch)
+        replace_older(db, [*older, rest], {rest.id})
     return True
+
+
+def _retired(db: Connection, name: str, path: str) -> list[inputs.StoredPart]:
+    """What an earlier state of the store gave. Studies in memory cannot be told apart."""
+    parts = [] if name == IN_MEMORY else inputs.parts_of(db, name, path)
+    retire(db, parts)
+    return parts
 
 
 def _take_part(

@@ -128,3 +128,11 @@ def test_joining_a_store_again_and_again_does_not_pile_up_copies(tmp_path):
     assert_same_tables(joined, expected, EVERY_TABLE)
     with closing(sqlite3.connect(whole)) as db:
         assert db.execute("SELECT count(*) FROM _copies").fetchone() == (3,)
+
+
+def test_a_newer_bundle_replaces_the_one_that_was_joined(kiln, tmp_path):
+    bundle, store = tmp_path / "paper.zip", tmp_path / "study.db"
+    for report in (REPORT, thread_json(7, "Flaky test: test_kiln.test_fire")):
+        fm.mine(write_threads(kiln, report, QUIET_FIX)).bundle(bundle)
+        study = fm.mine(bundle, store=store)
+    assert_same_tables(study, fm.mine(bundle), EVERY_TABLE)
