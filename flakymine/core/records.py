@@ -91,6 +91,8 @@ class Message(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=
     repo: str | None = None
     thread: str | None = None
     thread_kind: ThreadKind | None = None
+    tracker: Literal["gerrit", "gitlab"] | None = None
+    """Who numbered the thread, if not GitHub. A repository may have a thread 12 in each."""
     title: str | None = None
     action: Action = "commented"
     comment_id: str | None = None
@@ -160,6 +162,15 @@ class Message(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=
         if self.comment_id is not None:
             return f"{thread}/{self.comment_kind}-{self.comment_id}"
         return f"{thread}/text-{self._content()}"
+
+    def cited_keys(self, relation: str, repo: str | None, thread: str) -> list[str]:
+        """The keys that a thread which this message cites may have, the likeliest first.
+
+        A change on Gerrit reverts another change, but its `#12` is an issue elsewhere.
+        """
+        key = thread_key(repo or self.repo, thread)
+        is_own = self.tracker == "gitlab" or (self.tracker == "gerrit" and relation == "reverts")
+        return [f"{key}~{self.tracker}", key] if is_own else [key]
 
     def _content(self) -> str:
         when = self._stated_time(), self.sequence

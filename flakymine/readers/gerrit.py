@@ -59,6 +59,7 @@ def _read_change(change: Fields) -> list[Message]:
         repo=canonical_repo(change.text("project") or "") or None,
         thread=str(number),
         thread_kind="pull",
+        tracker="gerrit",
         title=change.line("subject"),
         url=change.text("url"),
         sources=(change.source,),

@@ -65,6 +65,7 @@ def _thread(record: Fields, number: str, *, is_merge_request: bool) -> Message:
     return Message(
         thread=f"!{number}" if is_merge_request else number,
         thread_kind="pull" if is_merge_request else "issue",
+        tracker="gitlab",
         sources=(record.source,),
     )
 
