@@ -61,10 +61,14 @@ _LINE = re.compile(
 _DIFF_LINE_STARTS = ("+", "-", " ", "@@", "diff ", "index ", "new file", "deleted file", "===")
 
 
+def both_ends(text: str, most: int = MAX_TEXT_CHARS) -> str:
+    """A text without as much of its middle as makes it longer than `most`."""
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}\n{text[-most // 2 :]}"
+
+
 def split_spans(text: str) -> Iterator[Span]:
     """Cut a text in Markdown, Jira's wiki markup or plain mail into spans, in linear time."""
-    if len(text) > MAX_TEXT_CHARS:
-        text = f"{text[: MAX_TEXT_CHARS // 2]}\n{text[-MAX_TEXT_CHARS // 2 :]}"
+    text = both_ends(text)
     position = search_from = 0
     while opening := _BLOCK.search(text, search_from):
         search_from = opening.end()

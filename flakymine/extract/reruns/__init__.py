@@ -6,28 +6,22 @@ import re
 
 from flakymine.core.config import Config
 from flakymine.core.records import ThreadKind
+from flakymine.extract.patterns import PatternSet
 from flakymine.extract.reruns.commands import (
+    Rerun,
     find_acknowledgement,
     find_command,
     matches_own_dialect,
 )
-from flakymine.extract.reruns.gate import has_cue
+from flakymine.extract.reruns.dialects import ACKNOWLEDGEMENT_GATE, COMMAND_GATE
 from flakymine.extract.reruns.phrases import find_phrase
-from flakymine.extract.reruns.rerun import Rerun
-from flakymine.extract.reruns.setting import SYSTEM, UNIT
+from flakymine.extract.reruns.wordings import COMMIT_SUBJECT, GATE
+from flakymine.extract.spans import both_ends
 
 __all__ = ["Rerun", "find_acknowledgement", "find_rerun", "find_rerun_in_subject", "may_rerun"]
 
-# A subject that goes on, as in "Retry the build on a timeout", tells of a change to CI.
-_ONLY_RERUNS = re.compile(
-    r"(?:\w{1,10}(?:\(\w{1,20}\))?: |\[\w{1,10}\] ?)?"
-    r"(?:(?:empty|no-?op|dummy|blank)(?:[- ]commit)?(?:,| to| for| -)? )?"
-    r"(?:(?:re-?(?:trigger|run|start|test|try|kick)|trigger|kick|poke|nudge|wake up)(?:ing)? "
-    rf"(?:the |a |another )?(?:{SYSTEM}(?: {UNIT})?|builds?|checks|tests|pipelines?)(?: again)?"
-    r"|(?:empty|no-?op|dummy)[- ]commit|re-?trigger|retest"
-    r"|(?<=ci: )(?:kick|poke|retry|re-?run))[.!]?",
-    re.IGNORECASE,
-)
+_ONLY_RERUNS = re.compile(COMMIT_SUBJECT, re.IGNORECASE)
+_GATE = PatternSet(COMMAND_GATE, ACKNOWLEDGEMENT_GATE, *GATE)
 
 
 def find_rerun_in_subject(subject: str) -> Rerun | None:
@@ -38,7 +32,7 @@ def find_rerun_in_subject(subject: str) -> Rerun | None:
 
 def may_rerun(lowered_text: str, config: Config) -> bool:
     """False only for text that holds neither a re-run nor an acknowledgement of one."""
-    return has_cue(lowered_text) or matches_own_dialect(lowered_text, config)
+    return bool(_GATE.search(both_ends(lowered_text))) or matches_own_dialect(lowered_text, config)
 
 
 def find_rerun(

@@ -6,14 +6,18 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+import msgspec
+
 from flakymine.core.config import Command, Config
-from flakymine.extract.reruns.dialects import DIALECTS, Dialect
-from flakymine.extract.reruns.gate import has_cue
-from flakymine.extract.reruns.rerun import Rerun
+from flakymine.extract.patterns import PatternSet
+from flakymine.extract.reruns.dialects import ACKNOWLEDGEMENT_GATE, COMMAND_GATE, DIALECTS, Dialect
+from flakymine.extract.spans import both_ends
 
 MAX_LINE = 1000
 """A command is looked for in this many characters of a line, which bounds users' patterns too."""
 
+_MAY_COMMAND = PatternSet(COMMAND_GATE)
+_MAY_ACKNOWLEDGE = PatternSet(ACKNOWLEDGEMENT_GATE)
 _INLINE_CODE = re.compile(r"`[^`]*`")
 _PLACEHOLDER = re.compile(r"<(?!http)[\w -]+>|\bjob_?(?:1|name)\b", re.IGNORECASE)
 # The words before a command that is being explained, quoted or refused.
@@ -34,12 +38,26 @@ _INTRODUCES_HELP = re.compile(
 )
 
 
+class Rerun(msgspec.Struct, frozen=True):
+    """What is known of one re-run."""
+
+    rule: str
+    evidence: str
+    confidence: float
+    jobs: tuple[str, ...] = ()
+    started: bool = False
+    """The text says that the run was started, as against asking for it."""
+    needs_earlier: bool = False
+    """The same words start a first run, so they count only from their second use in a thread."""
+
+
 def find_command(prose: str, *, author: str | None, is_bot: bool, config: Config) -> Rerun | None:
     """The first command among the lines, with the jobs of all of them."""
+    if not (config.commands or _MAY_COMMAND.search(both_ends(prose).lower())):
+        return None
     found = [
         (dialect, match)
         for line in _lines_outside_help(prose)
-        if config.commands or has_cue(line.lower())
         for dialect, match in _first_match(line, config, whole_line=is_bot)
         # A robot that names itself is showing how it is called.
         if not (is_bot and author and f"@{author.lower()}" in line.lower())
@@ -60,6 +78,8 @@ def find_command(prose: str, *, author: str | None, is_bot: bool, config: Config
 
 def find_acknowledgement(prose: str, config: Config) -> tuple[str, ...] | None:
     """The jobs that a robot says it has started, perhaps none by name. None for other text."""
+    if not (config.commands or _MAY_ACKNOWLEDGE.search(prose.lower())):
+        return None
     for line in _lines(prose):
         for dialect, pattern in _acknowledgements(config.commands):
             if match := pattern.match(line):

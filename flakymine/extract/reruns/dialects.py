@@ -32,6 +32,20 @@ _BEAM_SUITE = (
     r"(?:load|performance) tests?)"
 )
 
+COMMAND_GATE = (
+    r"(?m)^[ \t]*(?:[/!]+\w|run |bors\b|@?jenkins|buildkite|(?:\w+ )?(?:ci|again|re-?run):? +<?http"
+    r"|(?:\S+ )?(?:empty"
+    r"|(?:re-?)?trigger|(?:kick|poke|bump) (?:the )?[cbt])|(?:ci )?resume|re-?r?un|rebuild|recheck"
+    r"|reverify)|\bre-?test|(?:test|rebuild) +this|\[test\]|crossbow submit|@mergify"
+    r"|(?:bot|machine|[-_]ci|jenkins|builder)(?:\[bot\])?[,:]? +(?:r[eu]|test|pl|smoke|clean"
+    r"|[\w -]+ test)|(?:bors|homu) ?[: ].*retry"
+)
+"""Lower-case text without this holds no command of `DIALECTS`."""
+ACKNOWLEDGEMENT_GATE = (
+    r"successfully (?:triggered|started)|build (?:#\d+ has |was )?(?:started|triggered)"
+    r"|retrying (?:azure|circleci)|submitted crossbow"
+)
+
 DIALECTS = (
     Dialect(
         "mxnet",
@@ -45,6 +59,7 @@ DIALECTS = (
         r"(?:[\w-]{1,12}[=+-]\S{0,30} |force |clean |rollup ){0,3}retry\b",
         inside_line=True,
     ),
+    Dialect("mergify", r"@mergify(?:io)? requeue\b.{0,40}"),
     Dialect("bors", r"bors:? retry\b.*"),
     Dialect("bors-again", r"bors:? (?:r\+|r=\S+|merge)(?: \S+){0,2}", needs_earlier=True),
     Dialect(
@@ -126,7 +141,8 @@ DIALECTS = (
     Dialect("doris", r"run (?P<jobs>buildall|p[01]|feut|beut|external|cloud_p[01])"),
     Dialect(
         "node-resume",
-        rf"(?:(?:ci )?resumed?|re-?run|rebuild)(?: (?:ci|build|of failing \S+))?:? {_URL}.{{0,40}}",
+        rf"(?:(?:ci )?resumed?|(?:\w+ )?re-?run|rebuild|ci again)"
+        rf"(?: (?:ci|build|of failing \S+))?:? {_URL}.{{0,40}}",
         started=True,
     ),
     Dialect(
@@ -134,15 +150,16 @@ DIALECTS = (
     ),
     Dialect(
         "zuul",
-        r"(?:recheck|reverify)(?:[ .:,-]+(?!the\b|your\b|cla\b|that\b|if\b|whether\b).{0,120})?",
+        r"(?:recheck|reverify)(?:[ .:,-]+(?![ .:,-]|(?:the|your|cla|that|if|whether)\b).{0,500})?",
     ),
     Dialect(
         "slash",
-        r"(?:/|!{1,3})(?:re-?run|rebuild|retry|re-?trigger|recheck|gcbrun|(?:ci|build|test)$|"
+        r"(?:/|!{1,3})(?:rebuild|recheck|gcbrun|(?:ci|build|test)$|"
         r"run[-_](?:all[-_])?(?:tests?|ci)|run-(?P<jobs>[\w-]+[-_](?:tests?|build))|"
-        r"re-?run[-_][\w-]+|ci[- ](?:re-?)?run|packit (?:retest-failed|rebuild-failed|test|build)|"
+        r"(?:[\w-]+-)?re-?(?:run|try|test|trigger)(?:[-_][\w-]+)?|ci[- ](?:(?:re-?)?run|repeat)|"
+        r"packit (?:retest-failed|rebuild-failed|test|build)|"
         r"\w*bot run|[\w-]+ re-?(?:run|test|trigger))"
-        r"(?: [\w ,=/-]{0,80})?",
+        r"(?: [\w ,=/.:\[\]-]{0,200})?",
     ),
     Dialect(
         "commit-subject",

@@ -3,82 +3,83 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
 
-from flakymine.extract.reruns.gate import has_cue
-from flakymine.extract.reruns.idioms import find_idiom
-from flakymine.extract.reruns.mood import Phrase, mood_of
-from flakymine.extract.reruns.rerun import Rerun
-from flakymine.extract.reruns.setting import read_setting
-from flakymine.extract.reruns.targets import PLAUSIBLE, confidence_in_target
+from flakymine.extract.cues import Cue, Marks, add_marks
+from flakymine.extract.patterns import PatternSet
+from flakymine.extract.reruns import wordings
+from flakymine.extract.reruns.commands import Rerun
+from flakymine.extract.spans import both_ends
 
 MAX_PROSE = 3000
 """Longer prose is read this far from its start and from its end, where such remarks stand."""
 
-_VERB = re.compile(
-    r"""
-    (?<![\w/.=-]) (?:
-      (?P<rerun> re[-\ ]?(?:run(?:n?ing|ned)?|ran|trigg?er(?:r?ed|r?ing)?|kick(?:ed|ing)?)
-               | re-?(?:(?:en)?queu|spin)(?:e|ed|e?ing|ning)? | re-?tr(?:y|ied|ying) )
-    | (?P<restart> re-?(?:start|launch)(?:ed|ing)?
-               | (?:kick|pok|nudg|bounc)(?:e|ed|ing)?
-                 (?!\ (?:off?|in|out|at|around)\b|\ (?:it|this)\ (?:to\ the|down|along|out)\b) )
-    | (?P<repeat> re-?(?:play|peat|fresh)(?:ed|ing)? | re-?(?:initiat|issu)(?:e|ed|ing)
-               | re-?d(?:o|id|oing) | prod(?:ded|ding)? | bump(?:ed|ing)(?=\ (?:the\ )?ci\b) )
-    | (?P<redo> re-?(?:test|check|build)(?:ed|ing)? | re-?built | reset(?:ting)?
-               | (?:re-?schedul|re-?execut|resum)(?:e|ed|ing) )
-    | (?P<resend> re-?(?:submit|upload|attach|post)(?:t?ed|t?ing)? )
-    | (?P<start> run(?:ning)? | ran | (?:trigger|start|launch|submit)(?:t?ed|t?ing)?
-               | kick(?:ed|ing)?\ (?:off?|out) | (?:queu|schedul)(?:e|ed|e?ing) | tr(?:y|ied|ying)
-               | fir(?:e|ed|ing)\ (?:off|up) | sp(?:in|un|inning)\ up | going\ for
-               | ask(?:ed|ing)(?=(?:\ \w+)?\ for\ (?:another|a\ second|one\ more)\ )
-               | set(?:ting)?(?=(?:\ \w+){1,4}\ (?:going|off|running)\ again)
-               | sen(?:d|t|ding)(?=(?:\ \w+){1,3}\ a?round\ )
-               | giv(?:e|ing) | gave | ha(?:ve|ving)(?=\ another\ )
-               | request(?:ed|ing) | doing | forc(?:e|ed|ing)(?![-\ ]push) )
-    | (?P<change> (?:force[-\ ]?|re-?)?push(?:ed|ing)? | (?:rebas|clos|merg)(?:e|ed|ing)
-               | made | did | (?:toggl|cycl)(?:e|ed|ing) | touch(?:ed|ing)
-               | re-?(?:add|appli|apply|approv)(?:ed|ing)
-               | (?:re-?open|amend|add|bump|upload|attach)(?:ed|ing)?
-               | (?:empty|no-?op|dummy)\ commit )
-    ) (?![\w=-]|\.\w|\(\))
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_NOT_WORDS = re.compile(
-    r"`[^`\n]*`|\{\{[^{}\n]*\}\}|\[~[\w.@-]+\]|https?://[^\s)\]]*|\"[^\"\n]*\"|“[^“”\n]*”"
-)
-_IN_CHINESE_OR_JAPANESE = re.compile(
-    r"(?<![不要用需])(?:重新(?:跑|触发|运行)|重跑|再跑)(?:一下|一次|了)? ?(?:ci|流水线)"
-    r"|ci ?を?再実行",
-    re.IGNORECASE,
-)
-_PRESSES = re.compile(r"\b(?:hit|click\w*|press\w*)(?: on)?(?: the)? $", re.IGNORECASE)
-_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\w))+[.!?]?")
-_LIST_ITEM = re.compile(r"^ {0,8}(?:[-*+]|\d+[.)]) .*", re.MULTILINE)
-_WORD = re.compile(r"[\w#@](?:[\w'#@/+.-]*\w)?|[,;:?()—–]|(?<= )-+(?= )")
 _REACH = 200
 """How many characters on either side of a verb bear on it."""
 _BRIEF_WORDS = 12
+_HOLDS = Cue("", "")
+
+_GATE = PatternSet(*wordings.GATE)
+_VERBS = "|".join(f"(?P<{kind}>{verbs})" for kind, verbs in wordings.VERBS.items())
+_VERB = re.compile(rf"\b(?<![/.=-])(?:{_VERBS})(?![\w=-]|\.\w|\(\))", re.IGNORECASE)
+_OBJECT, _SUBJECT = re.compile(wordings.OBJECT), re.compile(wordings.SUBJECT)
+_FOREIGN = re.compile(wordings.FOREIGN, re.IGNORECASE)
+
+_NOT_WORDS = re.compile(
+    r"`[^`\n]*`|\{\{[^{}\n]*\}\}|\[~[\w.@-]+\]|https?://[^\s)\]]*[^\s)\].,]|\"[^\"\n]*\"|“[^“”\n]*”"
+)
+_PRESSES = re.compile(r"\b(?:hit|click\w*|press\w*)(?: on)?(?: the)? $", re.IGNORECASE)
+_SENTENCE = re.compile(r"(?:[^.!?\n]+|[.!?](?=\w))+[.!?]?")
+_LIST_ITEM = re.compile(r" {0,8}(?:[-*+]|\d+[.)]) ")
+_WORD = re.compile(r"[\w#@](?:[\w'#@/+.-]*\w)?|[,;:?()—–]|(?<= )-+(?= )")
+# In "it did not pass and I restarted it" the denial ends where the new subject begins.
+_UP_TO_CLAUSE = re.compile(
+    r".*(?:(?:^| )(?:[,;:()—–]|-+|but|so|because|since|though|although|hence) "
+    r"|\b(?:and|which) (?=(?:i|we)\b)| (?=(?:can|could|would) you please))"
+)
+_POLITE_IF = re.compile(
+    r"\bif you (?:don't|do not) mind |\bwhy not |\b(?:if|when) you (?:get|have) (?:a|the|some) \w+ "
+    r"|\bif (?=(?:you|some\w+|any\w+|an? \w+) (?:could|can|would)\b)"
+)
+_CONDITION = re.compile(
+    r"(?:\S+ )?(?:if|when|whenever|once|unless|in case|in order to) |to \w|i(?: will|'ll) "
+)
+
+
+class _Table:
+    """Named patterns, whose names become marks."""
+
+    def __init__(self, patterns: Mapping[str, str]) -> None:
+        self._names, self._patterns = list(patterns), PatternSet(*patterns.values())
+
+    def marks(self, text: str) -> Marks:
+        return {self._names[at]: _HOLDS for at in self._patterns.search(text)}
+
+
+_OF_VERB, _BEFORE, _AFTER, _TARGET, _NEARBY = map(
+    _Table, (wordings.OF_VERB, wordings.BEFORE, wordings.AFTER, wordings.TARGET, wordings.NEARBY)
+)
 
 
 def find_phrase(prose: str, *, on_pull: bool) -> Rerun | None:
     """The surest statement of a re-run or request for one."""
-    if len(prose) > 2 * MAX_PROSE:
-        prose = f"{prose[:MAX_PROSE]}\n{prose[-MAX_PROSE:]}"
+    prose = both_ends(prose, 2 * MAX_PROSE)
+    if not _GATE.search(prose.lower()):
+        return None
     # Blanking keeps the offsets, so that evidence can be cut from the text as written.
     masked = _NOT_WORDS.sub(_blank, prose).replace("’", "'")
     is_brief = len(masked.split(maxsplit=_BRIEF_WORDS)) <= _BRIEF_WORDS
-    found: list[Rerun | None] = []
-    if is_brief and on_pull and (foreign := _IN_CHINESE_OR_JAPANESE.search(masked)):
-        found.append(Rerun("rerun.request", foreign[0], PLAUSIBLE))
-    for sentence in _SENTENCE.finditer(masked):
-        if has_cue(sentence[0].lower()):
-            found += (
-                _read_verb(verb, sentence, prose, on_pull=on_pull, is_brief=is_brief)
-                for verb in _VERB.finditer(masked, *sentence.span())
-            )
-            found.append(_read_idiom(sentence, prose, on_pull=on_pull, is_brief=is_brief))
-    return max(filter(None, found), key=lambda rerun: rerun.confidence, default=None)
+    if is_brief and on_pull and (foreign := _FOREIGN.search(masked)):
+        return Rerun("rerun.request", foreign[0], wordings.CONFIDENCE[wordings.PLAUSIBLE])
+    setting = _holding(pull=on_pull, brief=is_brief)
+    found = (
+        rerun
+        for sentence in _SENTENCE.finditer(masked)
+        if _GATE.search(sentence[0].lower())
+        for verb in _VERB.finditer(masked, *sentence.span())
+        for rerun in _judge(verb, sentence, prose, setting)
+    )
+    return max(found, key=lambda rerun: rerun.confidence, default=None)
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -91,45 +92,56 @@ def _blank(match: re.Match[str]) -> str:
     return (" " if match[0].startswith(("http", "[~")) else "_") * len(match[0])
 
 
-def _read_verb(
-    verb: re.Match[str], sentence: re.Match[str], prose: str, *, on_pull: bool, is_brief: bool
-) -> Rerun | None:
+def _judge(
+    verb: re.Match[str], sentence: re.Match[str], prose: str, setting: Marks
+) -> Iterator[Rerun]:
     masked = verb.string
     near_start, near_end = max(0, verb.start() - _REACH), verb.end() + _REACH
     start, end = max(sentence.start(), near_start), min(sentence.end(), near_end)
-    phrase = Phrase(
-        before=_words(masked[start : verb.start()]),
-        verb=verb[0].lower(),
-        after=_words(masked[verb.end() : end]),
-        kind=str(verb.lastgroup),
-    )
-    mood = mood_of(phrase)
-    if mood is None:
-        return None
+    before = _POLITE_IF.sub("", _words(masked[start : verb.start()]))
+    clause, after = _UP_TO_CLAUSE.sub("", before, 1), _words(masked[verb.end() : end])
+    marks = setting | _OF_VERB.marks(verb[0].lower()) | _BEFORE.marks(clause) | _AFTER.marks(after)
     # An order in a list is a step of instructions or a line of a change log.
-    line_start = masked.rfind("\n", 0, verb.start()) + 1
-    if mood == "request" and _LIST_ITEM.match(masked, line_start, verb.end()):
-        return None
-    setting = read_setting(prose[near_start:near_end], on_pull=on_pull, is_brief=is_brief)
-    confidence = confidence_in_target(phrase, mood, setting)
-    if confidence is None:
-        return None
-    return Rerun(f"rerun.{mood}", prose[start:end].strip(), confidence, started=mood == "statement")
+    line = masked.rfind("\n", near_start, verb.start()) + 1
+    is_step = "personal" not in marks and _LIST_ITEM.match(masked, line)
+    marks |= _holding(
+        **{str(verb.lastgroup): True}, conditional=is_step or _CONDITION.match(before)
+    )
+    add_marks(marks, wordings.MOOD_RULES)
+    if marks.keys().isdisjoint(("statement", "request", "intent")):
+        return
+    target = _target(clause, after, marks)
+    if target is None:
+        return
+    marks |= _TARGET.marks(target) | _NEARBY.marks(prose[near_start:near_end].lower())
+    add_marks(marks, wordings.TARGET_RULES)
+    if verdict := next((rule.mark for rule in wordings.VERDICTS if rule.match(marks)), None):
+        started = "statement" in marks
+        yield Rerun(
+            "rerun.statement" if started else "rerun.request",
+            prose[start:end].strip(),
+            wordings.CONFIDENCE[verdict],
+            started=started,
+        )
 
 
-def _read_idiom(
-    sentence: re.Match[str], prose: str, *, on_pull: bool, is_brief: bool
-) -> Rerun | None:
-    start, end = sentence.span()
-    mood = find_idiom(_words(sentence[0])) if end - start <= _REACH else None
-    if mood is None:
-        return None
-    nearby = prose[max(0, start - _REACH) : end + _REACH]
-    setting = read_setting(nearby, on_pull=on_pull, is_brief=is_brief)
-    if not (setting.about_ci or setting.awaits_checks):
-        return None
-    return Rerun(f"rerun.{mood}", prose[start:end].strip(), PLAUSIBLE, started=mood == "statement")
+def _target(clause: str, after: str, marks: Marks) -> str | None:
+    """What the verb acts on, or "" if that goes unsaid. None if the act is someone else's."""
+    match = _OBJECT.match(after)
+    acted_on = match[1] if match else ""
+    if "past" in marks and "passive" in marks:
+        # "The agent restarted the job", "the job restarted twice".
+        is_terse = "been " in clause or not re.match(r"(?!by hand|manually|now|again)\w", after)
+        if acted_on or not is_terse:
+            return None
+    if subject := _SUBJECT.match(clause):
+        return subject[subject.lastindex or 0]
+    return "" if "under_way" in marks or "wished" in marks else acted_on
+
+
+def _holding(**holds: object) -> Marks:
+    return {name: _HOLDS for name, it in holds.items() if it}
 
 
 def _words(text: str) -> str:
-    return "".join(f"{word} " for word in _WORD.findall(text.lower()))
+    return " ".join((*_WORD.findall(text.lower()), ""))

@@ -81,14 +81,18 @@ I've put it through CI again.
 Gave Jenkins a shove.
 Reattaching the same patch.
 Rerun triggered.
-Close/open for CI
+Unrelated error https://ci.example.org/job/7. Restarted job.
+travis restarted
+The last build aborted, so I kicked off a new one.
 Pushed a whitespace change to wake Travis up.
 """
 REQUESTS = """\
 Could anyone give the arm job a nudge?
 Can someone press the re-run button?
 A retest would be appreciated.
-Time for another CI round.
+Close/open for CI
+The arm job timed out on Jenkins. I'll kick it.
+May I ask you to restart Cirrus?
 Could a maintainer restart the docs job?
 Can someone with access please re-run the failed checks?
 Please retrigger CI when you get a chance.
@@ -184,6 +188,14 @@ Let's try again with a smaller API.
 Kicking this to the next milestone.
 Clicking the button again closes the dialog.
 Attaching a new patch.
+It mostly passes after restarting the tests.
+It usually goes green after re-running the job.
+Re-running the failed job tends to help.
+Restarting the job every day is no fix.
+Re-running CI takes an hour.
+Please rebase and try again.
+Please re-run `make generate` and commit the result.
+Pushed a trivial change to address the nit.
 """
 
 
@@ -209,6 +221,22 @@ def test_denials_promises_questions_local_runs_and_product_talk_are_not_reruns(t
 def test_a_vague_target_is_ci_on_a_pull_request_but_not_on_an_issue(text):
     assert rerun_in(text, "pull") is not None
     assert rerun_in(text, "issue") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "is_rerun"),
+    [
+        ("Re submitted the same patch to trigger Hudson.", True),
+        ("Uploading the same patch to kick it again.", True),
+        ("The failures are not related to my change. Resubmitting.", True),
+        ("Kicking off another build.", True),
+        ("Submitted a patch to trigger Jenkins.", False),
+        ("Attaching the same patch with a licence header.", False),
+        ("Re-uploading, I forgot a file.", False),
+    ],
+)
+def test_where_patches_are_attached_sending_one_again_reruns_its_checks(text, is_rerun):
+    assert (rerun_in(text, "issue") is not None) == is_rerun
 
 
 def test_a_link_to_ci_makes_a_vague_target_ci_on_an_issue():
