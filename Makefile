@@ -6,9 +6,10 @@ READY := $(VENV)/.ready
 .PHONY: demo test docs benchmark
 
 demo: $(READY)
-	$(BIN)/flakymine mine data/sample
-	$(BIN)/flakymine timeline test_io.test_gzip data/sample
-	$(BIN)/flakymine report data/sample --output build/report.html
+	$(BIN)/flakymine mine data/sample --store build/sample.db
+	$(BIN)/flakymine timeline test_io.test_gzip build/sample.db
+	$(BIN)/flakymine triage data/sample/ci/red-build.log build/sample.db || test $$? = 1
+	$(BIN)/flakymine report build/sample.db --output build/report.html
 
 test: $(READY)-dev
 	$(BIN)/ruff check .

@@ -49,7 +49,8 @@ def report_html(scope: Scope, db: Connection) -> str:
     doubtful = len(scope.active_in_period()) - len(sure.active_in_period())
     scopes = {"all": scope, "sure": sure} if doubtful else {"all": scope}
     # A test whose incident is only doubtful has been reported all the same.
-    unreported = from_frame(UnreportedFlake, unreported_flakes(scope, db))
+    flakes = from_frame(UnreportedFlake, unreported_flakes(scope, db))
+    unreported = [flake for flake in flakes if flake.flaky_since]
     lanes = {name: _histories(one, unreported, db) for name, one in scopes.items()}
     is_mixed = len(scope.compared) > 1
     entries = sorted(

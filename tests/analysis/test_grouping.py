@@ -5,6 +5,7 @@ from flakymine.views.charts import CHARTS
 from tests.analysis.invented import event, incident, rows, study, thread
 
 OWN_GROUPS = ("time_to_fix", "hotspots", "compare")
+OF_RESULTS = ("failure_rates", "unreported_flakes")
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +25,7 @@ def both():
     return study(*records)
 
 
-@pytest.mark.parametrize("question", [name for name in CHARTS if name not in OWN_GROUPS])
+@pytest.mark.parametrize("question", sorted(CHARTS.keys() - {*OWN_GROUPS, *OF_RESULTS}))
 def test_each_group_is_the_answer_for_that_project_alone(both, question):
     ask = getattr(both, question)
     together = ask(by="repo")

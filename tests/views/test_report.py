@@ -19,7 +19,7 @@ def fits(page):
 def test_it_opens_on_what_to_fix_and_what_is_forgotten(page, report):
     page.goto(report)
     sections = page.eval_on_selector_all("section", "all => all.map(section => section.id)")
-    assert sections[:3] == ["changes", "fix", "skipped"]
+    assert sections[:4] == ["changes", "unreported", "fix", "skipped"]
     expect(page.locator("#changes")).to_contain_text("test_range_request")
     expect(page.locator("#fix")).to_contain_text("test_batch_decode")
     expect(page.locator("#skipped")).to_contain_text(

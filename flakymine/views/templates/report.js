@@ -112,7 +112,9 @@ function linkedTest(name, candidates) {
   if (exact || !name) return [exact];
   const tries = [namedIn(candidates, name), namedIn(whole, name), withAllWords(whole, name)];
   const found = tries.find((one) => one.length) ?? [];
-  if (found.length === 1) return [found[0], `This is the closest match for “${name}”.`];
+  if (found.length === 1) {
+    return [found[0], found[0].name === name ? "" : `This is the closest match for “${name}”.`];
+  }
   const ids = found.slice(0, 5).map((row) => row.id);
   return [null, found.length
     ? `“${name}” can mean ${found.length} tests, such as ${ids.join(", ")}. Search for it below.`
