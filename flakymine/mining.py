@@ -7,8 +7,10 @@ from concurrent.futures import Executor
 from os import PathLike
 from typing import TYPE_CHECKING, Literal
 
-from flakymine.core.arguments import checked_path
-from flakymine.core.config import ConfigSource, Rule
+from flakymine.core.arguments import check_count, checked_path
+from flakymine.core.config import ConfigSource, Rule, checked_repo, load_config
+from flakymine.core.errors import FlakymineError
+from flakymine.store.database import Database, TemporaryDatabase
 from flakymine.store.opening import open_store
 from flakymine.study import Study
 
@@ -47,20 +49,33 @@ def mine(
         strict: Raise at the first thing that cannot be read, instead of listing it in `problems`.
         progress: Whether to show progress. By default only on a terminal or in a notebook.
     """
-    from flakymine.pipeline.run import Options, run
+    # Not loaded by those who only open a store.
+    from flakymine.labelling.overrides import checked_rules
+    from flakymine.pipeline.checkpoints import Checkpoints
+    from flakymine.pipeline.context import Context
+    from flakymine.pipeline.pool import Pool
+    from flakymine.pipeline.reading import sort_sources
+    from flakymine.pipeline.run import run_stages
+    from flakymine.pipeline.settings import recall_job, recall_keep
 
-    options = Options(
-        store=store,
-        repo=repo,
-        config=config,
-        rules=rules,
-        keep=keep,
-        workers=workers,
-        executor=executor,
-        strict=strict,
-        progress=progress,
-    )
-    return Study(run(sources, options))
+    _check(keep, workers, executor)
+    given = sort_sources(sources)
+    repo = None if repo is None else checked_repo(repo)
+    own_config = None if config is None else load_config(config)
+    own_rules = None if rules is None else checked_rules(rules)
+    file = None if store is None else Database(checked_path(store, "store"))
+    checkpoints = Checkpoints(file.path) if file else None
+    given.stores = [other for other in given.stores if not (file and file.is_same(other))]
+    database = file or TemporaryDatabase()
+    with database.writing() as db:
+        job = recall_job(db, own_config, own_rules, given.stores)
+        is_dropping = recall_keep(db, keep) == "relevant"
+        with Pool(job, workers, executor, checkpoints) as pool:
+            run_stages(Context(db, pool, is_dropping, strict, progress), given, repo)
+    if file and checkpoints:
+        checkpoints.clear()
+        file.compact()
+    return Study(database)
 
 
 def load(store: str | PathLike[str]) -> Study:
@@ -68,3 +83,12 @@ def load(store: str | PathLike[str]) -> Study:
     database = open_store(checked_path(store, "the store"))
     with database.reading():
         return Study(database)
+
+
+def _check(keep: object, workers: object, executor: object) -> None:
+    if keep not in (None, "all", "relevant"):
+        raise FlakymineError(f"keep must be 'all' or 'relevant', not {keep!r}")
+    if workers is not None:
+        check_count("workers", workers, least=1)
+    if executor is not None and not hasattr(executor, "submit"):
+        raise FlakymineError("executor must be a concurrent.futures.Executor or a Dask client")

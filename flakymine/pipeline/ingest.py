@@ -88,7 +88,7 @@ def refile(context: Context) -> None:
     def filed_anew(old: Copies, repo: str | None) -> list[Copies]:
         return [old] if old.messages is None else filed(job, copies.unpack(old.messages), repo)
 
-    stale = inputs.parts_not_filed_by(db, job.version)
+    stale = inputs.parts_not_filed_by(db, job.filing_version)
     # What was dropped can be filed only by reading it again.
     gaps = copies.parts_with_dropped(db) if stale else set()
     is_read = set()
@@ -101,7 +101,7 @@ def refile(context: Context) -> None:
         if part.id not in is_read:
             copies.revise_copies(db, part.id, partial(filed_anew, repo=part.repo))
         if part.id in is_read or part.id not in gaps:
-            part.filed_by = job.version
+            part.filed_by = job.filing_version
             inputs.save_part(db, part)
 
 
@@ -126,7 +126,7 @@ def new_part(
         stamp=stamp,
         repo=repo,
         read_by=code_version(),
-        filed_by=context.job.version,
+        filed_by=context.job.filing_version,
     )
     inputs.save_part(context.db, part)
     return part

@@ -39,6 +39,12 @@ class Job:
         return msgspec.structs.replace(message, repo=repo, references=references)
 
     @cached_property
+    def filing_version(self) -> str:
+        """Changes when a message might be read otherwise, or belong to another thread."""
+        names = (self.config.repo_aliases, self.config.projects)
+        return digest(code_version(), msgspec.json.encode(names, order="sorted"))
+
+    @cached_property
     def version(self) -> str:
         """Changes when the same messages might be filed, merged, labelled or linked otherwise."""
         return digest(

@@ -7,7 +7,6 @@ import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
 from itertools import islice
 from typing import Any, Self, TypeVar
 
@@ -15,6 +14,7 @@ import cloudpickle
 import loky
 
 from flakymine.core.errors import FlakymineError
+from flakymine.pipeline import batches
 from flakymine.pipeline.checkpoints import Checkpoints, pack, unpack
 from flakymine.pipeline.job import Job
 
@@ -22,6 +22,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _TASKS_PER_WORKER = 3
+# Records hold no cycles, and looking for some among a million of them takes a long time.
 _RARE_COLLECTIONS = (200_000, 50, 50)
 
 
@@ -41,11 +42,14 @@ class Pool:
         self.executor: Executor | None = executor
         self._own: Any = None
         self._checkpoints = checkpoints
+        self._usual_collections = gc.get_threshold()
 
     def __enter__(self) -> Self:
+        gc.set_threshold(*_RARE_COLLECTIONS)
         return self
 
     def __exit__(self, *_: object) -> None:
+        gc.set_threshold(*self._usual_collections)
         if self._own is not None:
             self._own.shutdown(wait=True, kill_workers=True)
 
@@ -66,7 +70,7 @@ class Pool:
     def map(
         self, function: Callable[[Job, Task], Result], tasks: Iterable[Task], kind: type[Result]
     ) -> Iterator[tuple[Task, Result]]:
-        """Each task with its result, in order. Only a few are under way, which bounds memory."""
+        """Each task with its result. Only a few are under way at once, which bounds memory."""
         job = self.executor and _pickled(self.job)
         running: deque[tuple[Task, str, Future[bytes]]] = deque()
 
@@ -120,7 +124,10 @@ class Pool:
     def _name(self, function: Callable[..., object], task: object) -> str:
         if self._checkpoints is None:
             return ""
-        return self._checkpoints.name(self.job.version, function.__name__, task)
+        # What was read stays good when a rule that failed has been mended.
+        is_reading = function.__module__ == batches.__name__
+        version = self.job.filing_version if is_reading else self.job.version
+        return self._checkpoints.name(version, function.__name__, task)
 
     def _save(self, name: str, packed: bytes | None) -> None:
         if self._checkpoints and packed:
@@ -141,17 +148,6 @@ def batched(
             batch, total = [], 0
     if batch:
         yield batch
-
-
-@contextmanager
-def rare_collections() -> Iterator[None]:
-    """Records hold no cycles, and looking for some among a million of them takes a long time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(*_RARE_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _pickled(job: Job) -> bytes:

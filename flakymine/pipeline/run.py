@@ -2,50 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import chain
-from os import PathLike
-from typing import Any, Literal
 from uuid import uuid4
 
-from flakymine.core.arguments import check_count, checked_path
-from flakymine.core.config import ConfigSource, Rule, checked_repo, load_config
-from flakymine.core.errors import FlakymineError
-from flakymine.labelling.overrides import checked_rules
-from flakymine.pipeline.checkpoints import Checkpoints
 from flakymine.pipeline.context import Context
 from flakymine.pipeline.ingest import read_files, read_messages, refile
 from flakymine.pipeline.joining import join_store
 from flakymine.pipeline.labelling import label_changed, label_reached
 from flakymine.pipeline.linking import link_projects
-from flakymine.pipeline.pool import Pool, rare_collections
 from flakymine.pipeline.problems import report_problems
 from flakymine.pipeline.reach import within_reach
-from flakymine.pipeline.reading import Source, Sources, nothing_read, sort_sources
+from flakymine.pipeline.reading import Sources, nothing_read
 from flakymine.pipeline.results import update_results
-from flakymine.pipeline.settings import is_new_job, recall_job
+from flakymine.pipeline.settings import is_new_job
 from flakymine.store import copies, inputs
 from flakymine.store.activity import count_activity
-from flakymine.store.database import Database, TemporaryDatabase, set_setting, setting
+from flakymine.store.database import set_setting
 from flakymine.store.inferences import infer
 from flakymine.store.results import has_records
 from flakymine.store.threads import drop_irrelevant
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Options:
-    """The arguments of `mine`, as a user gave them."""
-
-    store: str | PathLike[str] | None = None
-    repo: str | None = None
-    config: ConfigSource = None
-    rules: Rule | Iterable[Rule] | None = None
-    keep: Literal["all", "relevant"] | None = None
-    workers: int | None = None
-    executor: Any = None
-    strict: bool = False
-    progress: bool | None = None
 
 
 def run_stages(context: Context, sources: Sources, repo: str | None) -> None:
@@ -83,39 +58,3 @@ def read(context: Context, sources: Sources, repo: str | None) -> bool:
         return False
     inputs.forget_problems(db, None)
     return True
-
-
-def run(given: Iterable[Source], options: Options) -> Database | TemporaryDatabase:
-    """Check the arguments, and run the stages in one transaction."""
-    _check(options)
-    sources = sort_sources(given)
-    repo = None if options.repo is None else checked_repo(options.repo)
-    config = None if options.config is None else load_config(options.config)
-    rules = None if options.rules is None else checked_rules(options.rules)
-    database: Database | TemporaryDatabase
-    if options.store is None:
-        database, checkpoints = TemporaryDatabase(), None
-    else:
-        database = Database(checked_path(options.store, "store"))
-        checkpoints = Checkpoints(database.path)
-        sources.stores = [other for other in sources.stores if not database.is_same(other)]
-    with database.writing() as db, rare_collections():
-        job = recall_job(db, config, rules, sources.stores)
-        keep = options.keep or setting(db, "keep") or "all"
-        set_setting(db, "keep", keep)
-        with Pool(job, options.workers, options.executor, checkpoints) as pool:
-            context = Context(db, pool, keep == "relevant", options.strict, options.progress)
-            run_stages(context, sources, repo)
-    if checkpoints and isinstance(database, Database):
-        checkpoints.clear()
-        database.compact()
-    return database
-
-
-def _check(options: Options) -> None:
-    if options.keep not in (None, "all", "relevant"):
-        raise FlakymineError(f"keep must be 'all' or 'relevant', not {options.keep!r}")
-    if options.workers is not None:
-        check_count("workers", options.workers, least=1)
-    if options.executor is not None and not hasattr(options.executor, "submit"):
-        raise FlakymineError("executor must be a concurrent.futures.Executor or a Dask client")

@@ -53,6 +53,12 @@ def recall_job(
     return job
 
 
+def recall_keep(db: Connection, keep: str | None) -> str:
+    keep = keep or setting(db, "keep") or "all"
+    set_setting(db, "keep", keep)
+    return keep
+
+
 def is_new_job(db: Connection, job: Job, is_dropping: bool) -> bool:
     """Whether the store was last labelled otherwise. It now remembers this job instead."""
     version = f"{job.version} {is_dropping}"

@@ -12,7 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flakymine.core.errors import FlakymineError
-from flakymine.core.files import is_sqlite_file as is_sqlite_file
 from flakymine.store import schema
 
 Connection = sqlite3.Connection

@@ -10,9 +10,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from flakymine.store.queries import LISTS as LISTS
-from flakymine.store.queries import MESSAGES
-from flakymine.store.queries import QUERIES as QUERIES
+from flakymine.store.queries import LISTS, MESSAGES, QUERIES
 from flakymine.store.values import AMONG, list_text
 
 _TIMES = {

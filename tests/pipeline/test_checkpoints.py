@@ -73,3 +73,11 @@ def test_checkpoints_serve_only_while_they_hold(mbox, tmp_path, monkeypatch, mea
     study = fm.mine(packed, store=store, workers=1)
     assert len(read) == (meanwhile != "nothing")
     assert_same_tables(study, fm.mine(packed, workers=1), ("messages", "events", "activity"))
+
+
+def test_what_was_read_serves_a_run_with_a_mended_rule(mbox, tmp_path, monkeypatch):
+    with pytest.raises(fm.FlakymineError, match="the rule <lambda> failed"):
+        fm.mine(mbox, store=tmp_path / "study.db", workers=1, rules=lambda message: 1 / 0)
+    read = spy(monkeypatch, batches, "read_part")
+    study = fm.mine(mbox, store=tmp_path / "study.db", workers=1, rules=lambda message: None)
+    assert (len(study.messages), read) == (150, [])
