@@ -1,7 +1,8 @@
 """Which thread a copy belongs to, where the copy alone cannot tell.
 
 A reply may name only its parent. A commit's pull request may show in a clone but not in its mail.
-Two files that name no repository may each have an issue 1 of their own.
+Two files that name no repository may each have an issue 1 of their own, and so may two trackers of
+one repository.
 """
 
 from __future__ import annotations
@@ -23,9 +24,14 @@ class Filing(NamedTuple):
 
     claimed: str
     node: str | None = None
-    """The mail or the commit itself, or the thread as one file has it."""
+    """The mail or the commit itself, or the thread as one file or one tracker has it."""
     parent: str | None = None
     """The mail that it answers, or what tells an opening post from another of the same number."""
+
+    @property
+    def may_give_way(self) -> bool:
+        """It is Gerrit's or GitLab's, and becomes `12~gerrit` if another tracker has a 12 too."""
+        return self.node is not None and self.node.startswith(f"{self.claimed}~")
 
 
 def filing_of(message: Message) -> Filing:
@@ -38,6 +44,8 @@ def filing_of(message: Message) -> Filing:
     if key.startswith(_NO_REPO):
         mark = _mark(message) if message.action == "opened" else None
         return Filing(key, f"{key} {digest(message.sources)}", mark and f"{key} {mark}")
+    if message.tracker and message.thread and message.thread.isdecimal():
+        return Filing(key, f"{key}~{message.tracker}")
     return Filing(key)
 
 
@@ -45,13 +53,18 @@ def thread_keys(filings: Sequence[Filing]) -> list[str]:
     """The thread of each filing, given all that share a name with it."""
     mails, numbered = [], defaultdict(list)
     homes: dict[str | None, str] = {}
+    trackers = defaultdict(set)
+    for filing in filings:
+        trackers[filing.claimed].add(filing.node if filing.may_give_way else None)
     for filing in filings:
         claimed, node, _ = filing
         if claimed.startswith(_MAIL):
             mails.append(filing)
         elif node and node.startswith(_NO_REPO):
             numbered[claimed].append(filing)
-        else:
+        elif node and filing.may_give_way:
+            homes[node] = node if len(trackers[claimed]) > 1 else claimed
+        elif node:
             homes[node] = min(homes.get(node, claimed), claimed, key=lambda key: (key == node, key))
     homes |= _mail_roots(mails)
     apart = {one: key for group in numbered.values() for one, key in _namesakes(group).items()}
@@ -69,7 +82,7 @@ def _moved(copy: Message, key: str) -> Message:
     if copy.action == "committed":
         # Another copy of it knows better.
         return replace(copy, thread=None, thread_kind=None)
-    return replace(copy, thread=key.removeprefix(_NO_REPO))
+    return replace(copy, thread=key.rpartition("#")[2])
 
 
 def _mark(opening: Message) -> str:

@@ -75,6 +75,7 @@ def implied_reopen(opening: Message, states: Sequence[Act]) -> list[Act]:
         project=opening.project,
         thread=opening.thread,
         thread_kind=opening.thread_kind,
+        tracker=opening.tracker,
         title=opening.title,
         url=opening.url,
         sources=opening.sources,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from flakymine.core.records import Message, thread_key
+from flakymine.core.records import Message
 from flakymine.extract import Link, describes_change
 from flakymine.labelling import Bearing, Note
 from flakymine.store.database import Connection
@@ -33,7 +33,8 @@ def links_of(notes: Iterable[Note], bearing: Bearing) -> set[tuple[str, int]]:
             if link.commit:
                 found.add((_COMMIT + link.commit[:_SHORTEST_HASH].lower(), FIRM))
             if link.thread and not (is_notice and strength == MENTION):
-                found.add((thread_key(link.repo or message.repo, link.thread), strength))
+                keys = message.cited_keys(link.sense, link.repo, link.thread)
+                found.update((key, strength) for key in keys)
         # A re-run may belong to the incident of the test, the run or the bug that it answers.
         if bearing == Bearing.RERUNS and (
             facts.tests or facts.run_urls or any(link.sense == "blames" for link in links)

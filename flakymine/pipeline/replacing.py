@@ -130,7 +130,8 @@ class _Newer:
 def _act(message: Message) -> int:
     """Without a repository an id may be another project's, and Message-IDs do repeat."""
     is_sure = message.repo is not None and message.mail_id is None
-    return hash((message.mail_id or message.id, None if is_sure else message.created_at))
+    when = None if is_sure else message.created_at
+    return hash((message.mail_id or message.id, message.tracker, when))
 
 
 def _opening(message: Message) -> int:

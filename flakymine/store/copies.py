@@ -168,13 +168,21 @@ def gather_threads(db: sqlite3.Connection) -> None:
     for page in _changed_pages(db):
         rows = list(_relatives(db, set(page) - done))
         done = {key for key in done.union(row[1] for row in rows) if key > page[-1]}
-        keys = thread_keys([Filing(*row[2:]) for row in rows])
+        filings = [Filing(*row[2:]) for row in rows]
+        keys = thread_keys([*filings, *_rivals(db, filings)])[: len(rows)]
         moves = [(new, *row[:2]) for new, row in zip(keys, rows, strict=True) if new != row[1]]
         db.executemany("UPDATE _copies SET thread_key = ? WHERE rowid = ?", [m[:2] for m in moves])
         merged = sorted({(new, old) for new, _, old in moves})
         mark_changed(db, chain.from_iterable(merged))
         # Dropped messages stay counted, also if their file turns out to be gone.
         db.executemany("UPDATE OR IGNORE _dropped SET thread_key = ? WHERE thread_key = ?", merged)
+
+
+def _rivals(db: sqlite3.Connection, filings: Sequence[Filing]) -> list[Filing]:
+    """GitHub's threads that have the numbers of these. They have no node, since they never move."""
+    keys = list_text({filing.claimed for filing in filings if filing.may_give_way})
+    query = f"SELECT DISTINCT thread_key FROM _copies WHERE thread_key {AMONG} AND +node IS NULL"
+    return [Filing(key) for key in column(db, query, keys)]
 
 
 def _changed_pages(db: sqlite3.Connection) -> Iterator[list[str]]:
