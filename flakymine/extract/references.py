@@ -168,7 +168,8 @@ _SENSES_AFTER: tuple[tuple[Sense, re.Pattern[str]], ...] = (
     (
         "fixed_by",
         re.compile(
-            r"\W{1,3}(?:\w+ ){0,2}(?:fixe[sd]|(?:re)?solved|merged|landed|went in|takes care)\b"
+            r"\W{1,3}(?!(?:\w+ ){1,3}(?:fixed|(?:re)?solved) (?:by|with|via) )"
+            r"(?:\w+ ){0,2}(?:fixe[sd]|(?:re)?solved|merged|landed|went in|takes care)\b"
             r"(?!\?)"
         ),
     ),

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
-from flakymine.labelling import Aim, Finding, Reason
+from flakymine.labelling import Aim, Reason
+from flakymine.labelling.scores import SUREST
 from flakymine.linking.episodes import Episode
 from flakymine.linking.threads import Thread
 
 # A second thread mostly repeats the first one's belief, so it counts for only so much.
-_WEIGHT_OF_SECOND = 0.5
+_WEIGHT_OF_SECOND = 0.25
+# A remark may be right that some failure is a flake, and yet not mean the test that it names.
+REMARK_MEANS_TEST = 0.85
 # Whoever re-runs a build may cite any bug, or a steady breakage.
 _ONE_BLAME = 0.7
-# Only the user's word is certain.
-_SUREST = 0.99
 
 _OF_CHANGE: dict[Aim, str] = {
     "report": "a change that investigates a flaky test",
@@ -32,40 +34,43 @@ class Evidence(NamedTuple):
 def weigh(episode: Episode) -> Evidence:
     """The strongest evidence, a little surer if another thread has some of its own.
 
-    A fix, a backport or a duplicate that is one only through a link adds nothing.
+    A thread on the flake knows better than a remark. A fix, a backport or a duplicate that is one
+    only through a link adds nothing.
     """
-    best: dict[Thread, Evidence] = {}
-    for thread, evidence in _own_evidence(episode):
-        best[thread] = max(evidence, best.get(thread, evidence))
-    if not best:
-        found = (step.finding for step in episode.steps if step.finding and not step.is_rerun)
-        surest = max((finding.confidence for finding in found), default=_ONE_BLAME)
-        return Evidence(min(surest, _SUREST), "a link to a flaky test's thread")
-    first, *others = sorted(best.values(), reverse=True)
-    if not others or first.confidence == 1:
-        return first
-    doubt = (1 - first.confidence) * (1 - _WEIGHT_OF_SECOND * others[0].confidence)
-    return Evidence(round(min(1 - doubt, max(_SUREST, first.confidence)), 3), first.basis)
+    own, remarks = dict(_of_threads(episode)), dict(sorted(_of_remarks(episode), key=itemgetter(1)))
+    found = sorted((remarks | own).values(), reverse=True)
+    if not found:
+        labels = (step.finding for step in episode.steps if step.finding and not step.is_rerun)
+        surest = max((finding.confidence for finding in labels), default=_ONE_BLAME)
+        return Evidence(min(surest, SUREST), "a link to a flaky test's thread")
+    if found[0].confidence == 1:
+        return Evidence(1.0, "your own label")
+    first = max(own.values(), default=found[0])
+    found.remove(first)
+    doubt = (1 - first.confidence) * (1 - _WEIGHT_OF_SECOND * found[0].confidence if found else 1)
+    return Evidence(round(min(1 - doubt, SUREST), 3), first.basis)
 
 
-def _own_evidence(episode: Episode) -> Iterator[tuple[Thread, Evidence]]:
+def _of_threads(episode: Episode) -> Iterator[tuple[Thread, Evidence]]:
     for thread in dict.fromkeys(step.thread for step in episode.steps if step.tied_by == "thread"):
         # A backport copies its original's words.
-        for aim, reason in thread.evidence.items():
-            is_copy = thread.is_backport and thread is not episode.steps[0].thread
-            if not is_copy:
-                yield thread, _evidence(reason, _basis(thread, aim, reason))
+        is_copy = thread.is_backport and thread is not episode.steps[0].thread
+        if thread.evidence and not is_copy:
+            aim, reason = max(thread.evidence.items(), key=lambda item: item[1].confidence)
+            yield thread, Evidence(reason.confidence, _basis(thread, aim, reason))
+
+
+def _of_remarks(episode: Episode) -> Iterator[tuple[Thread, Evidence]]:
     for step in episode.steps:
-        if step.tied_by == "thread" or step.finding is None:
+        if step.tied_by == "thread" or (finding := step.finding) is None:
             continue
-        if step.is_blame:
+        if finding.label == "flaky_report" and finding.confidence == 1:
+            yield step.thread, Evidence(1.0, "")
+        elif step.is_blame:
             yield step.thread, Evidence(_ONE_BLAME, "CI failures that were put down to it")
-        elif step.finding.label == "flaky_report" and step.finding.rule != "cites_report":
-            yield step.thread, _evidence(step.finding, "a remark in passing")
-
-
-def _evidence(reason: Reason | Finding, basis: str) -> Evidence:
-    return Evidence(reason.confidence, "your own label" if reason.confidence == 1 else basis)
+        elif finding.label == "flaky_report" and finding.rule != "cites_report":
+            chance = finding.confidence * REMARK_MEANS_TEST
+            yield step.thread, Evidence(chance, "a remark in passing")
 
 
 def _basis(thread: Thread, aim: Aim, reason: Reason) -> str:

@@ -228,7 +228,8 @@ class Episode:
         self._open_reports.discard(step.thread)
         self._open_changes.discard(step.thread)
         is_waiting = step.thread.is_change and (self._open_changes or self.absent)
-        if self.ended_by and _is_bare_claim(self.ended_by) and is_dismissal(step.note):
+        claim = self.ended_by
+        if claim and _is_bare_claim(claim) and not claim.fix and is_dismissal(step.note):
             self._take_back_fix()
         if self.status == "open" and not self._open_reports and not is_waiting:
             self.end("closed", step, why_closed(step.thread, step.position))
@@ -267,8 +268,9 @@ def _is_landing(fix: Step) -> bool:
 
 
 def _is_bare_claim(step: Step) -> bool:
-    is_comment = step.note.message.action == "commented"
-    return step.act == "fix" and is_comment and step.fix is None and not _is_landing(step)
+    """A comment says that the flake is fixed, and names at most another ticket for it."""
+    is_comment = step.act == "fix" and step.note.message.action == "commented"
+    return is_comment and (step.fix is None or is_jira_key(step.fix.name)) and not _is_landing(step)
 
 
 def _is_told_commit(fix: Step) -> bool:

@@ -13,6 +13,8 @@ from flakymine.core.records import Label
 from flakymine.extract import Link
 from flakymine.extract.runs import run_of
 from flakymine.labelling import Finding, Note
+from flakymine.labelling.scores import LIKELY
+from flakymine.linking.confidence import REMARK_MEANS_TEST
 from flakymine.linking.episodes import Episode
 from flakymine.linking.index import ThreadIndex
 from flakymine.linking.steps import Step
@@ -275,7 +277,8 @@ def _may_start(step: Step) -> bool:
     if finding is None or finding.label != "flaky_report" or "old_branch" in facts.cues:
         return False
     is_users = finding.confidence == 1
-    is_plain = facts.blames_tests and finding.rule != "seen_again"
+    is_likely = finding.confidence * REMARK_MEANS_TEST >= LIKELY
+    is_plain = is_likely and facts.blames_tests and finding.rule != "seen_again"
     return is_users or (is_plain and len(facts.tests) <= _MOST_TESTS_OF_A_REMARK)
 
 

@@ -331,20 +331,20 @@ def _closing(thread: Thread, position: int, index: ThreadIndex) -> Iterator[_Tol
             aim = thread.title.intent
             yield (
                 aim,
-                Finding(LANDED[aim], "resolved_as_done", thread.title.intent_words, 0.7),
+                Finding(LANDED[aim], "resolved_as_done", thread.title.intent_words, 0.9),
                 None,
             )
             if thread.title.also_fixes:
-                yield _fixed("resolved_as_fixed", note.message.close_reason or "", 0.7, None)
+                yield _fixed("resolved_as_fixed", note.message.close_reason or "", 0.95, None)
         elif absent:
             place = min(absent, key=lambda place: not place.is_numbered)
-            yield _fixed("closed_by_change", f"closed by {place.name}", 0.8, place)
+            yield _fixed("closed_by_change", f"closed by {place.name}", 0.95, place)
         elif is_resolution(note) and not has_faded(thread, position):
-            yield _fixed("resolved_as_fixed", note.message.close_reason or "", 0.7, offered)
+            yield _fixed("resolved_as_fixed", note.message.close_reason or "", 0.95, offered)
         elif offered and note.message.close_reason in (None, "completed", "duplicate"):
-            yield _fixed("closed_after_offer", f"closed after {offered.name}", 0.6, offered)
+            yield _fixed("closed_after_offer", f"closed after {offered.name}", 0.8, offered)
         elif note.message.close_reason in (None, "completed") and follows_patch(thread, position):
-            yield _fixed("closed_after_offer", "closed after a patch", 0.7, None)
+            yield _fixed("closed_after_offer", "closed after a patch", 0.85, None)
     if thread.title.disables:
         yield "unskip", Finding("test_reenabled", "title.disabled_by_issue", "closed", 0.9), None
 

@@ -74,8 +74,11 @@ def make_incidents(
 
 
 def _no_surer_than(event: Event, incident: Incident) -> Event:
-    """A fix of a flake is no surer than the flake. A re-run took place either way."""
-    if event.label == "ci_retrigger" or not incident.confidence < event.confidence < 1:
+    """A fix of a flake is no surer than the flake. A re-run or a remark stands by itself."""
+    is_own = event.label != "ci_retrigger" and (
+        event.tied_by == "thread" or event.rule == "cites_report"
+    )
+    if not is_own or not incident.confidence < event.confidence < 1:
         return event
     return replace(event, confidence=incident.confidence)
 

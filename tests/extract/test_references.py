@@ -108,6 +108,7 @@ BUG_URL = "https://bugs.launchpad.net/bugs/1234567"
         ("The smoke run #88 hit #12", [Link("blames", "12")]),
         ("Looks like another instance of #12", [Link("blames", "12")]),
         ("I have merged this into #12", [Link("duplicates", "12")]),
+        ("#12 was fixed by #13", [Link("mentions", "12"), Link("fixed_by", "13")]),
         ("Fixed by !12", [Link("fixed_by", "!12")]),
         (
             "Closes https://git.example.org/wick/oil/can/-/issues/12",
