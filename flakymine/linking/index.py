@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from flakymine.core.config import Config
-from flakymine.core.records import is_jira_key, thread_key
+from flakymine.core.records import is_jira_key
 from flakymine.extract import Link
 from flakymine.labelling import Note
 from flakymine.linking.threads import SHORT_HASH, Place, Thread, is_dated
@@ -59,7 +59,8 @@ class ThreadIndex:
         repo = link.repo or source.repo
         if link.thread is not None:
             place = Place(None if is_jira_key(link.thread) else repo, link.thread)
-            return self._by_key.get(thread_key(repo, link.thread), place)
+            keys = source.notes[0].message.cited_keys(link.sense, repo, link.thread)
+            return next((self._by_key[key] for key in keys if key in self._by_key), place)
         commit = link.commit or ""
         landed = self._by_hash.get(commit[:SHORT_HASH], ())
         return next(

@@ -38,14 +38,14 @@ class Place(NamedTuple):
         if self.repo in (None, repo):
             return self.name
         if self.is_numbered:
-            return f"{self.repo}{'#' if self.name.isdigit() else ''}{self.name}"
+            return f"{self.repo}{'#' if self.name[0].isdigit() else ''}{self.name}"
         is_hash = len(self.name) >= SHORT_HASH and not self.name.strip(hexdigits)
         return f"{self.repo}@{self.name}" if is_hash else self.name
 
     @property
     def is_numbered(self) -> bool:
-        """It is an issue, a pull request, or GitLab's merge request such as `!12`."""
-        return self.name.removeprefix("!").isdigit()
+        """It is an issue, a pull request, GitLab's merge request `!12`, or `12~gerrit`."""
+        return self.name.removeprefix("!").partition("~")[0].isdigit()
 
 
 class Subject(NamedTuple):
