@@ -89,7 +89,8 @@ _TEST_BEFORE = re.compile(
     r"(?i)(?:(?:test|spec|case)s?(?: for)?:?|^[*+-](?: \[.\])?|fix) [`\"“']?$"
 )
 _TEST_AFTER = re.compile(
-    r"(?i)[`\"”']?(?: (?!to |in |for |and )\w+){0,2}? (?:test|spec|fail|flak|intermittent)"
+    r"(?i)[`\"”']?(?: (?:\w+ly|still|also|sometimes|is|unit|integration|e2e)){0,2}"
+    r" (?:test|spec|fail|flak|intermittent)"
 )
 
 _QUOTED = re.compile(phrases.QUOTED)
@@ -169,9 +170,12 @@ def _guesses(line: str, offset: int, known: Sequence[Mention], is_title: bool) -
         before, after = _around(line, token.start(), token.start() + len(spelling))
         if after.startswith(("=", " = ", "{")) or _JOB_FOLLOWS.match(after) or _API.fullmatch(word):
             continue
-        is_presented = _is_presented(word, before, after, is_title) and not words.is_generic(word)
-        is_brand = not is_title and _BRAND.fullmatch(word)
-        if (is_presented or (_is_near(before, after) and not is_brand)) and (test := _test(word)):
+        is_presented = _is_presented(word, before, after, is_title)
+        is_placed = word.islower() and _PLACE.search(before)
+        is_near = is_placed or (
+            _is_near(before, after) and (is_title or not _BRAND.fullmatch(word))
+        )
+        if (is_presented or is_near) and (test := _test(word)):
             mention = Mention(test, spelling, offset + token.start(), "guess")
             yield Guess(mention, "file" if _SCRIPT.fullmatch(word) else "word", is_presented)
 
@@ -183,7 +187,7 @@ def _test(word: str) -> TestName | None:
 
 
 def _is_near(before: str, after: str) -> bool:
-    return bool(_TEST_AFTER.match(after) or _TEST_BEFORE.search(before) or _PLACE.search(before))
+    return bool(_TEST_AFTER.match(after) or _TEST_BEFORE.search(before))
 
 
 def _around(line: str, start: int, end: int) -> tuple[str, str]:

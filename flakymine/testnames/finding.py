@@ -17,9 +17,10 @@ from flakymine.testnames.spelling import MAX_SPELLING, case_in, read_spelling
 from flakymine.testnames.tokens import find_tokens
 
 # Every line that can name a test or give a verdict matches. Plain words of English do not.
+# A new dialect in `runners` needs a word here, unless its names have a telling shape.
 _NAMING = (
-    r"[Tt]ests?(?:[A-Z0-9_(\\?]|[-./:#]+[\w*{?])|[\w.#:/-]Test|[_./:-](?:unit|[di])?test|Suite|SUITE"
-    r"|\wSpec|[_./]spec|\wIT|\bIT[A-Z]|should[A-Z_]|> should |\[It\]|\[sig-|\[k8s|e2e|::\w"
+    r"[Tt]ests?(?:[A-Z0-9_(\\?]|[-./:#]+[\w*{?])|[\w.#:/-]Test|[_./:-](?:unit|[di])?test|Suite"
+    r"|SUITE|\wSpec|[_./]spec|\wIT|\bIT[A-Z]|should[A-Z_]|> should |\[It\]|\[sig-|\[k8s|e2e|::\w"
     r"|\.(?:q|slt|phpt|py|rs|goml|cy|feature|sh|cmd)\b|run-make/|/fuzz|\d\) test "
     r"|FAIL|ERROR[: ]|\[Fail\]|\(fail\)|\"fail\"|Failed |Failure \("
     r"|\(Failed|\*\*\*|' failed|\(Timeout"

@@ -25,7 +25,7 @@ LABEL = re.compile(
 """What leads up to the name in the title of a report, such as "[Flaky test]"."""
 QUOTED = r"(?<!\w)[\"“'`](?P<case>[^\s\"“”`'][^\"“”`]{3,200}?)[\"”'`](?!\w)"
 ERROR = re.compile(
-    r"(?:Failed|Unable) to |Could not |No \w+ "
+    r"(?:Failed|Unable) to |Could not |[Nn]o \w+ "
     r"|[\w.]*(?:Exception|Error)\b|(?i:expected|undefined|cannot|error)\b"
 )
 

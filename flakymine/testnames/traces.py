@@ -31,7 +31,9 @@ _FRAMEWORK = re.compile(
     r"(?:org\.(?:junit|testng|scalatest|gradle|mockito|spockframework|apache\.maven\.surefire)"
     r"|junit|sbt|javax?|jdk|sun|scala|com\.(?:sun|carrotsearch)|Xunit|NUnit)\."
 )
-_FIXTURE = re.compile(r"(?i:set_?up|tear_?down|before|after)|(?:null|new|static)$")
+_FIXTURE = re.compile(
+    r"(?i:set_?up|tear_?down|before|after)|(?:null|new|static|access|initialize)$"
+)
 _HELPER = re.compile(
     r"(?:run|call|start|stop|execute|shutdown)$"
     r"|(?:assert|check|verify|validate|wait|await|do|run|prepare)[A-Z]"

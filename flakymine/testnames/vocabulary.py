@@ -62,7 +62,7 @@ _HOOKS = word_set(
     setup teardown setupclass teardownclass setupmodule teardownmodule setupsuite teardownsuite
     setupbeforeclass teardownafterclass before after beforeall afterall beforeeach aftereach
     beforeclass afterclass beforemethod aftermethod beforetest aftertest classmethod init clinit
-    initializationerror executionerror testbody runtest cleanup class main
+    initializationerror executionerror testbody runtest cleanup class main unknown
     """
 )
 _OF_UTILITIES = re.compile(r"[A-Z]\w*(?:Tests?|Suite|Spec|IT)|Test(?!\w*Test)\w+Utils?")

@@ -46,6 +46,9 @@ def about(title="", prose="", log="", **more):
         ("kiln: fix race in `Test(Heat|Cool)Twice`", "TestHeatTwice | TestCoolTwice"),
         ("Flaky crash in OrcJIT on MaxLIMIT after COMMIT", ""),
         ("test: deflake kiln.setHeat test", ""),
+        ("TestListFiles is flaky", "TestListFiles"),
+        ("Random failure: org.pot.TestKiln.unknown", "TestKiln"),
+        ("Race in BurnerDispatcher makes tests fail at random", ""),
         ("Fix flaky tests by closing the KilnClient", ""),
     ],
 )
