@@ -72,10 +72,9 @@ def _read_content(stream: Stream, source: str, share: Share) -> Iterator[Item]:
         if start and not _TITLE.fullmatch(head, 0, start):
             yield Problem(source, f"byte {stream.tell()}", "starts in the middle of a record")
         stream.read(start)
-        if share[0] == 0 or hasattr(reader(known), "next_record_start"):
-            yield from reader(known).read_stream(
-                Content(stream, source, stream.tell(), share=share)
-            )
+        if share[0] == 0 or hasattr(reader(known), "BETWEEN_RECORDS"):
+            content = Content(stream, source, stream.tell(), share=share)
+            yield from reader(known).read_stream(content)
         return
     if kind := unreadable.binary_kind(head):
         raise stream.error or StreamError(kind)
@@ -136,18 +135,16 @@ def _is_cut_page(data: bytes) -> bool:
 
 
 def _parse_document(data: bytes, source: str) -> Iterable[Item]:
-    mail = reader("mail")
-    data = mail.saved_page(data) or data
-    if mail.is_mail(data[:HEAD_BYTES]):
-        return list(mail.read_mail(data, source))
+    from flakymine.readers.mail import mbox, mime
+
+    data = mime.saved_page(data) or data
+    if mbox.is_mail(data[:HEAD_BYTES]):
+        return mbox.read_mail(data, source)
     text = unix_lines(to_text(data))
     is_markup = _MARKUP.match(text[:4096]) is not None
     if is_markup and (items := ask_readers("read_html", text, source)) is not None:
         return items
     if (items := ask_readers("read_text", text, source)) is not None:
         return items
-    for start in _line_starts(data[:HEAD_BYTES]):
-        if _TITLE.fullmatch(data, 0, start) and mail.is_mail(data[start : start + HEAD_BYTES]):
-            return list(mail.read_mail(data[start:], source))
     explain = unreadable.explain_markup if is_markup else unreadable.explain_text
     return [Problem(source, None, explain(text))]

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from flakymine.core.decoding import unix_lines
-from flakymine.core.records import Action, Message, Problem, Reference, canonical_repo
-from flakymine.readers.branches import looks_default
+from flakymine.core.records import Action, Message, Reference, canonical_repo
+from flakymine.readers.acts import act_in, as_body, looks_default
 from flakymine.readers.json_fields import Fields
 
 _HEADING = re.compile(
@@ -35,19 +35,15 @@ _BUG_TOPIC = re.compile(r"bug/([1-9]\d{2,8})(?:_\d+)?")
 _ENDINGS: dict[str | None, Action] = {"MERGED": "merged", "ABANDONED": "closed"}
 
 
-def read_json(value: object, source: str) -> list[Message | Problem] | None:
-    """Read one value of a JSON file. None if it is not Gerrit's."""
-    if not isinstance(value, dict):
-        return None
-    record = Fields(value, source)
-    if value.get("backend_name") == "Gerrit":
+def read_record(record: Fields) -> list[Message] | None:
+    if record.values.get("backend_name") == "Gerrit":
         record = record.child("data")
-    if record.has("rowCount") and record.has("runTimeMilliseconds"):
+    names = record.values
+    if "rowCount" in names and "runTimeMilliseconds" in names:
         return []
-    is_change = record.has("_number") or (record.has("number") and record.has("createdOn"))
-    if not (is_change and record.has("subject") and record.has("project")):
-        return None
-    return [*_read_change(record), *dict.fromkeys(record.problems)]
+    is_numbered = "_number" in names or ("number" in names and "createdOn" in names)
+    is_change = is_numbered and "subject" in names and "project" in names
+    return _read_change(record) if is_change else None
 
 
 def _read_change(change: Fields) -> list[Message]:
@@ -76,16 +72,8 @@ def _act(thread: Message, action: Action, record: Fields, role: str, *times: str
     account = record.child(role)
     # The owner often comes without a user name, so only the full name is the same everywhere.
     name = account.text("name", "username") or account.identifier("_account_id")
-    time = record.time(*times)
-    return replace(
-        thread,
-        action=action,
-        author=name,
-        is_bot="SERVICE_USER" in account.names("tags")
-        or bool(_ROBOT.fullmatch((name or "").lower())),
-        created_at=time,
-        date_precision="second" if time else "unknown",
-    )
+    is_bot = "SERVICE_USER" in account.names("tags") or _ROBOT.fullmatch((name or "").lower())
+    return act_in(thread, action, name, record.time(*times), bool(is_bot))
 
 
 def _revision(change: Fields) -> tuple[str | None, Fields]:
@@ -136,9 +124,7 @@ def _talk(change: Fields, thread: Message) -> Iterator[Message]:
         parts = heading.groupdict() if heading else {}
         votes, tag = parts.get("votes") or "", record.text("tag") or ""
         message = _act(thread, "commented", record, role, "date", "timestamp")
-        message = replace(
-            message, body=text[heading.end() if heading else 0 :].strip("\n").rstrip()
-        )
+        message = replace(message, body=as_body(text[heading.end() if heading else 0 :]))
         if parts.get("merged"):
             yield replace(message, action="merged", body="", commit=parts["commit"])
         elif parts.get("closed") or parts.get("reopened"):
@@ -180,7 +166,7 @@ def _comments(change: Fields, thread: Message) -> Iterator[Message]:
         role = "author" if record.has("author") else "reviewer"
         yield replace(
             _act(thread, "reviewed" if is_inline else "commented", record, role, "updated"),
-            body=unix_lines(record.text("message") or "").strip("\n").rstrip(),
+            body=as_body(record.text("message")),
             comment_id=record.identifier("id"),
             comment_kind="inline" if is_inline else "comment",
         )

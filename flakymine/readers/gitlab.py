@@ -10,9 +10,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from flakymine.core.decoding import unix_lines
-from flakymine.core.records import Action, Message, Problem, Reference, Relation, canonical_repo
-from flakymine.readers.branches import looks_default
+from flakymine.core.records import Action, Message, Reference, Relation, canonical_repo
+from flakymine.readers.acts import act_in, as_body, looks_default
 from flakymine.readers.json_fields import Fields
 
 _THREAD_URL = re.compile(
@@ -43,22 +42,17 @@ _ROBOT = re.compile(r"(?:project|group)_\d+_bot|service_account_")
 _SAME_MOMENT_SECONDS = 10
 
 
-def read_json(value: object, source: str) -> list[Message | Problem] | None:
-    """Read one value of a JSON file. None if it is not one of GitLab's that hold talk."""
-    if not isinstance(value, dict):
-        return None
-    record = Fields(value, source)
-    if value.get("backend_name") == "GitLab":
+def read_record(record: Fields) -> list[Message] | None:
+    if record.values.get("backend_name") == "GitLab":
         record = record.child("data")
-    if record.has("iid") and (address := _THREAD_URL.match(record.text("web_url") or "")):
-        messages = _read_thread(record, address)
-    elif record.has("noteable_type") and record.has("body"):
-        messages = _read_loose_note(record)
-    elif record.has("individual_note"):
-        messages = [found for note in record.children("notes") for found in _read_loose_note(note)]
-    else:
-        return None
-    return [*messages, *dict.fromkeys(record.problems)]
+    names = record.values
+    if "iid" in names and (address := _THREAD_URL.match(record.text("web_url") or "")):
+        return _read_thread(record, address)
+    if "noteable_type" in names and "body" in names:
+        return _read_loose_note(record)
+    if "individual_note" in names:
+        return [found for note in record.children("notes") for found in _read_loose_note(note)]
+    return None
 
 
 def _thread(record: Fields, number: str, *, is_merge_request: bool) -> Message:
@@ -93,25 +87,16 @@ def _read_thread(record: Fields, address: re.Match[str]) -> list[Message]:
 def _act(
     thread: Message, action: Action, record: Fields, roles: tuple[str, ...], *times: str
 ) -> Message:
-    account, time = record.child(*roles), record.time(*times)
+    account = record.child(*roles)
     name = account.text("username")
-    return replace(
-        thread,
-        action=action,
-        author=name,
-        is_bot=bool(account.flag("bot") or _ROBOT.match(name or "")),
-        created_at=time,
-        date_precision="second" if time else "unknown",
-    )
+    is_bot = bool(account.flag("bot") or _ROBOT.match(name or ""))
+    return act_in(thread, action, name, record.time(*times), is_bot)
 
 
 def _with_text(message: Message, record: Fields, field: str) -> Message:
     updated = record.time("updated_at")
-    return replace(
-        message,
-        body=unix_lines(record.text(field) or "").strip("\n").rstrip(),
-        edited_at=None if updated == message.created_at else updated,
-    )
+    edited_at = None if updated == message.created_at else updated
+    return replace(message, body=as_body(record.text(field)), edited_at=edited_at)
 
 
 def _opening(record: Fields, thread: Message) -> Message:
@@ -180,9 +165,8 @@ def _with_ending(record: Fields, thread: Message, messages: list[Message]) -> li
     elif stated.created_at:
         ending = replace(ending, created_at=stated.created_at)
     if state == "closed":
-        is_copy = record.child("_links").text("closed_as_duplicate_of") or record.count(
-            "moved_to_id"
-        )
+        original = record.child("_links").text("closed_as_duplicate_of")
+        is_copy = original or record.count("moved_to_id")
         return [*rest, replace(ending, close_reason="duplicate" if is_copy else None)]
     branch, default = record.text("target_branch"), record.text("default_branch")
     merge = replace(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,22 +11,44 @@ import msgspec
 
 from flakymine.core.records import Message, Problem
 from flakymine.readers import limits, outputs
-from flakymine.readers.containers.json_values import Damage, JsonScanner, Record, next_record_start
-from flakymine.readers.containers.json_values import is_json as recognise
+from flakymine.readers.containers.json_values import Damage, JsonScanner, Record
 from flakymine.readers.containers.stream import StreamError
-from flakymine.readers.github import is_timeline_event
 from flakymine.readers.github.lean import decode_line
-from flakymine.readers.registry import Content, Item, ask_readers, crash_problem
+from flakymine.readers.github.timeline import is_timeline_event, read_loose_events
+from flakymine.readers.json_fields import Fields
+from flakymine.readers.registry import READERS, Content, Item, crash_problem, reader
 from flakymine.readers.unreadable import explain_record, other_record
 
-__all__ = ["next_record_start", "read_stream", "recognise"]
+# Never found inside a value, which would need a comma there.
+BETWEEN_RECORDS = re.compile(rb"\}\r?\n(?=\{)")
 
+_START = re.compile(
+    rb'\s*(?:\)\]\}.\s*)?(?:\[\s*)*+(?:\{\s*(?:["}]|\Z)|(?<=[\[\s])\](?=\s*(?:[][,]|\Z)))'
+)
 _MOST_HELD_RECORDS = 10_000
 # Every worker reads this much of a file, to learn whether its records stand each on its own.
 _TRIED_BYTES = limits.MIB // 4
 _UNKNOWN = "JSON of no known shape"
 _SOME = " in some or all records"
 _pass_over = msgspec.json.Decoder(msgspec.Raw).decode
+
+
+def recognise(head: bytes) -> bool:
+    return _START.match(head) is not None
+
+
+def read_value(value: object, source: str) -> list[Item] | None:
+    """Read one record, or the events of a GitHub timeline. None if no reader knows it."""
+    # The rows of our own tables have a thread's address, a title and a body.
+    if isinstance(value, dict) and not outputs.is_table(value.keys()):
+        for name in READERS["read_record"]:
+            record = Fields(value, source)
+            if (items := reader(name).read_record(record)) is not None:
+                return [*items, *dict.fromkeys(record.problems)]
+    elif isinstance(value, list) and value and all(map(is_timeline_event, value)):
+        record = Fields({"events": value}, source)
+        return [*read_loose_events(record.children("events")), *dict.fromkeys(record.problems)]
+    return None
 
 
 def read_stream(content: Content) -> Iterator[Item]:
@@ -118,10 +141,8 @@ class _Records:
         return items or []
 
     def _ask(self, record: Record) -> list[Item] | None:
-        if isinstance(record.value, dict) and outputs.is_table(record.value.keys()):
-            return None  # Its rows have a thread's address, a title and a body.
         try:
-            items = ask_readers("read_json", record.value, self._source)
+            items = read_value(record.value, self._source)
             return None if items is None else [self._checked(item, record) for item in items]
         except Exception as error:
             return [crash_problem(error, self._source, f"byte {record.offset}")]

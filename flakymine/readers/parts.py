@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import io
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
@@ -12,7 +13,13 @@ from typing import IO
 from flakymine.core.records import Problem, digest
 from flakymine.readers import formats, git, limits
 from flakymine.readers.containers.storage import open_file
-from flakymine.readers.containers.stream import HEAD_BYTES, Stream, chunks_of
+from flakymine.readers.containers.stream import (
+    CHUNK_BYTES,
+    HEAD_BYTES,
+    LONGEST_BOUNDARY,
+    Stream,
+    chunks_of,
+)
 from flakymine.readers.containers.unpacking import Unpacker
 from flakymine.readers.inputs import Input
 from flakymine.readers.registry import ALONE, Content, Item, Share, crash_problem, reader
@@ -52,9 +59,23 @@ def _find_cuts(file: IO[bytes], size: int, part_bytes: int) -> Iterator[int]:
         return
     cut: int | None = 0
     while cut is not None and (offset := (cut // part_bytes + 1) * part_bytes) < size:
-        cut = reader(known).next_record_start(file, offset)
+        cut = _next_record(file, offset, reader(known).BETWEEN_RECORDS)
         if cut is not None and cut < size:
             yield cut
+
+
+def _next_record(file: IO[bytes], offset: int, boundary: re.Pattern[bytes]) -> int | None:
+    """The first place from `offset` on at which a match of `boundary` ends."""
+    start = max(offset - len(b"\n\r\n"), 0)
+    while True:
+        file.seek(start)
+        window = file.read(CHUNK_BYTES)
+        for match in boundary.finditer(window):
+            if start + match.end() >= offset:
+                return start + match.end()
+        if len(window) < CHUNK_BYTES:
+            return None
+        start += CHUNK_BYTES - LONGEST_BOUNDARY
 
 
 def _divisible_format(file: IO[bytes]) -> str | None:
@@ -67,7 +88,7 @@ def _divisible_format(file: IO[bytes]) -> str | None:
     known = formats.recognise(head)
     if known == "json_records" and size < _SMALLEST_SPLIT_JSON:
         return None
-    return known if known and hasattr(reader(known), "next_record_start") else None
+    return known if known and hasattr(reader(known), "BETWEEN_RECORDS") else None
 
 
 def part_digest(part: Part) -> str:

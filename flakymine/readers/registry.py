@@ -19,15 +19,22 @@ Item: TypeAlias = Message | Problem | CiRecord | Checkout
 # The modules under `flakymine.readers` that have each function, in the order of asking.
 READERS = {
     # (content: Content) for a file of any size whose first bytes the module's `recognise` accepts.
-    "read_stream": ("results", "json_records", "mail", "jira"),
+    # With a pattern `BETWEEN_RECORDS` there too, the file can be read in parts.
+    "read_stream": ("results", "json_records", "mail.mbox", "jira.xml_export"),
     # The others return None for what is not their format.
-    # (value: object, source: str) for one object of a JSON file or of its outer array.
-    "read_json": ("results.actions", "gerrit", "gitlab", "github", "jira", "mail"),
+    # (record: Fields) for one object of a JSON file or of its outer array.
+    "read_record": (
+        "results.actions",
+        "gerrit",
+        "gitlab",
+        "github.json_shapes",
+        "jira.json_shapes",
+        "mail.json_shapes",
+    ),
     # (text: str, source: str) for a file of up to 64 MiB that is HTML or XML, or any other text.
-    "read_html": ("github", "pages"),
-    "read_text": ("github.front_matter", "pages", "github", "results"),
+    "read_html": ("github.html_pages", "pages"),
+    "read_text": ("github.front_matter", "pages", "github.text_pages", "results"),
 }
-
 
 Share: TypeAlias = tuple[int, int]
 """Which of how many workers reads. Each unpacks the whole file and reads some of its records."""
@@ -57,9 +64,9 @@ def reader(name: str) -> Any:
     return import_module(f"flakymine.readers.{name}")
 
 
-def ask_readers(function: str, value: object, source: str) -> Iterable[Item] | None:
+def ask_readers(function: str, text: str, source: str) -> Iterable[Item] | None:
     for name in READERS[function]:
-        items: Iterable[Item] | None = getattr(reader(name), function)(value, source)
+        items: Iterable[Item] | None = getattr(reader(name), function)(text, source)
         if items is not None:
             return items
     return None

@@ -60,7 +60,27 @@ _OTHER_TEXTS = {
     "Markdown without a thread's title, state and number in valid front matter": r"\A---\n",
     "a table (CSV)": r'\A(?:"?[\w ]{1,40}"?[,;\t]){3,}"?[\w ]{1,40}"?\n',
 }
+_MAIL_INDEX = "an index of a mail archive, which holds no mail; save the"
+_PAGES_WITHOUT_MAIL = {
+    f"{_MAIL_INDEX} monthly files it links to": (
+        r"(?i:href=.?[\w./-]{0,200}\d{4}[\w-]{0,20}\.(?:txt|mbox)\b)"
+        r"|View by:\s{1,20}Downloadable version"
+    ),
+    f"{_MAIL_INDEX} threads or mails it links to": (
+        r"href=.?[\w./@:-]{0,200}msg\d{5,}\.html|id=.msglist\b"
+        r"|Messages sorted by:(?s:.){0,1000}?Starting:"
+        r"|(?m:^ *Messages (?:by Thread|by Date|sorted by:))"
+        r"|You are viewing a plain text version of this content"
+    ),
+    "Pony Mail's application page, which holds no mail; save its plain view or its mbox export": (
+        r"src=.?[\w./-]{0,200}ponymail\.js"
+    ),
+    "Pony Mail's answer for a thread or a mail that it does not have": (
+        r"\A(?:No data|Email not found|Content not found)!?\s*\Z"
+    ),
+}
 _TELLING_CHARACTERS = 8192
+_SEARCHED_CHARACTERS = 1 << 18
 _TITLE = re.compile(r"<(?:title|h1|message)\b[^<>]{0,200}>([^<]{1,500})", re.IGNORECASE)
 _ERROR = re.compile(
     r"^(?:http\S* |error )?[45]\d\d\b|\b(?:not found|forbidden|unauthori[sz]ed|access denied"
@@ -92,7 +112,7 @@ def binary_kind(head: bytes) -> str | None:
 def explain_markup(markup: str) -> str:
     found = _TITLE.search(markup)
     title = html.unescape(found[1]).strip() if found else ""
-    if known := _other_text(markup):
+    if known := _page_without_mail(markup) or _other_text(markup):
         return known
     if _ERROR.search(title):
         return f"an error page: {quote(title)}"
@@ -102,10 +122,18 @@ def explain_markup(markup: str) -> str:
 
 
 def explain_text(text: str) -> str:
+    if known := _page_without_mail(text):
+        return known
     first_line = text.lstrip()[:1000].partition("\n")[0]
     if _ERROR.search(first_line):
         return f"an error page: {quote(first_line)}"
     return _other_text(text) or f"text in an unknown format, starting {quote(first_line)}"
+
+
+def _page_without_mail(page: str) -> str | None:
+    top = page.lstrip()[:_SEARCHED_CHARACTERS]
+    kinds = (kind for kind, mark in _PAGES_WITHOUT_MAIL.items() if re.search(mark, top))
+    return next((f"this is {kind}" for kind in kinds), None)
 
 
 def _other_text(text: str) -> str | None:

@@ -5,8 +5,9 @@ import quopri
 import pytest
 
 import flakymine as fm
-from flakymine.readers import Part, github, limits, read_part
-from flakymine.readers import mail as mail_reader
+from flakymine.readers import Part, limits, read_part
+from flakymine.readers.github import json_shapes
+from flakymine.readers.mail import mbox as mail_reader
 from tests.readers.files import issue, json_lines, mail, mbox, numbers, read_bytes
 
 PAGE = """ann commented on issue #7: test_drain is flaky
@@ -115,12 +116,12 @@ def test_timeline_events_learn_their_thread_from_a_sibling(tmp_path):
 
 
 def test_a_crash_on_one_record_spares_the_others(tmp_path, monkeypatch):
-    read_json = github.read_json
+    read_record = json_shapes.read_record
 
-    def fragile(value, source):
-        return value["absent"] if value["number"] == 2 else read_json(value, source)
+    def fragile(record):
+        return record.values["absent"] if record.values["number"] == 2 else read_record(record)
 
-    monkeypatch.setattr(github, "read_json", fragile)
+    monkeypatch.setattr(json_shapes, "read_record", fragile)
     messages, [problem] = read_bytes(tmp_path, json_lines(issue(1), issue(2), issue(3)))
     assert numbers(messages) == [1, 3]
     assert "KeyError" in problem.reason

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from flakymine.core.records import Problem, Reference
-from flakymine.readers.gerrit import read_json
+from flakymine.readers.json_records import read_value
 
 ANN = {"_account_id": 7, "name": "Ann Lee", "username": "ann"}
 SHA = "ab" * 20
@@ -40,7 +40,7 @@ def revision(text):
 
 
 def read(record):
-    return read_json(record, "changes.json")
+    return read_value(record, "changes.json")
 
 
 def test_a_change_is_a_pull_request_whose_text_is_its_commit_message():

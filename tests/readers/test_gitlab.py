@@ -3,7 +3,7 @@
 import pytest
 
 from flakymine.core.records import Reference
-from flakymine.readers.gitlab import read_json
+from flakymine.readers.json_records import read_value
 
 SITE = "https://code.example.org/acme/tools/widget"
 SHA = "ab" * 20
@@ -33,7 +33,7 @@ def thread(path="-/issues", **more):
 
 
 def read(record):
-    return read_json(record, "gitlab.json")
+    return read_value(record, "gitlab.json")
 
 
 @pytest.mark.parametrize("path", ["-/issues", "issues", "-/work_items"])

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from flakymine.core.records import Message
-from flakymine.readers import github, jira
+from flakymine.readers.json_records import read_value
 from tests.readers.github import records as gh
 from tests.readers.jira import records as ji
 
@@ -60,8 +60,7 @@ def places(value):
 
 
 def read(value):
-    items = github.read_json(value, "7.json")
-    return jira.read_json(value, "7.json") if items is None else items
+    return read_value(value, "7.json")
 
 
 @pytest.mark.parametrize("record", RECORDS)

@@ -78,3 +78,20 @@ def test_a_comment_beside_its_threads_title_is_no_opening_post(tmp_path):
     row = {**POST, "url": "https://github.com/acme/kiln/issues/7#issuecomment-5", "body": "Again."}
     [message], problems = read_bytes(tmp_path, json_lines(row))
     assert (message.id, problems) == ("acme/kiln#7/comment-5", [])
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        ('<a href="2024-March.txt.gz">Gzip</a>', "monthly files"),
+        ("Archive\tView by:\tDownloadable version\nMarch 2024:", "monthly files"),
+        ('<li><a href="msg00012.html">Gears</a></li>', "threads or mails"),
+        ('<table id="msglist"></table>', "threads or mails"),
+        ("You are viewing a plain text version of this content.\n2024-03", "threads or mails"),
+        ('<script src="js/ponymail.js?r=1"></script>', "application page"),
+        ("No data\n", "does not have"),
+    ],
+)
+def test_pages_without_mail_say_what_they_are(tmp_path, page, cause):
+    _, [problem] = read_bytes(tmp_path, page.encode())
+    assert cause in problem.reason

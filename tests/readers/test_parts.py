@@ -39,6 +39,12 @@ def test_the_parts_of_json_lines_give_what_the_whole_gives(tmp_path, part_bytes)
     assert len(problems) == 9
 
 
+def test_a_cut_is_found_beyond_a_long_mail(tmp_path):
+    long = mbox([1]) + b"log line\n" * 100_000 + b"\n"
+    (tmp_path / "dev.mbox").write_bytes(long + mbox([2]))
+    assert [part.start for part in parts_of(tmp_path / "dev.mbox", 100)] == [0, len(long)]
+
+
 def test_appending_leaves_earlier_parts_as_they_were(tmp_path):
     file = tmp_path / "dev.mbox"
     file.write_bytes(mbox(range(30)))

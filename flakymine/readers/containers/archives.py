@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import struct
 import tarfile
 import tempfile
@@ -21,6 +22,11 @@ _ZIP_END = b"PK\x05\x06"
 _ZIP_HEADER = struct.Struct("<4s2xHH8xI4xHH")
 _ZIP_ENCRYPTED = 1
 _ZIP_SIZE_FOLLOWS = 8
+# A file whose name needs no prefix, and whose size fits in octal digits.
+_USUAL_TAR_HEADER = re.compile(
+    rb"(?P<name>.{100}).{24}(?P<size>[0-7]{11})[\0 ].{12}(?P<sum>[0-7]{6}\0 )0.{188}\0.{166}",
+    re.DOTALL,
+)
 _TAR_END = bytes(tarfile.BLOCKSIZE)
 
 
@@ -61,19 +67,43 @@ def _cut(stream: Stream, kind: str) -> StreamError:
 
 
 def _tar_members(stream: Stream) -> Iterator[Member]:
-    try:
-        with tarfile.open(fileobj=stream, mode="r:", encoding="utf-8", errors="replace") as tar:
-            while info := tar.next():
-                if info.issparse():
-                    yield Member(info.name, _refused("a sparse file, which is not read"))
-                elif info.isfile():
-                    yield Member(info.name, _exactly(stream, info.size, "tar"))
-                tar.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
-                if not _seek_tar_header(stream, tar.offset):
-                    return
-                tar.offset = stream.tell()
-    except tarfile.TarError:
-        pass
+    while True:
+        start = stream.tell()
+        if (usual := _usual_tar_header(stream.head(tarfile.BLOCKSIZE))) is not None:
+            name, size = usual
+            stream.read(tarfile.BLOCKSIZE)
+            yield Member(name, _exactly(stream, size, "tar"))
+            end = start + tarfile.BLOCKSIZE + size + -size % tarfile.BLOCKSIZE
+        else:
+            info, end = _any_tar_header(stream)
+            if info.issparse():
+                yield Member(info.name, _refused("a sparse file, which is not read"))
+            elif info.isfile():
+                yield Member(info.name, _exactly(stream, info.size, "tar"))
+        if not _seek_tar_header(stream, end):
+            return
+
+
+def _usual_tar_header(block: bytes) -> tuple[str, int] | None:
+    """The name and size of a plain file. `tarfile` takes as long for that as reading it does."""
+    header = _USUAL_TAR_HEADER.fullmatch(block)
+    # The sum counts its own field as eight spaces.
+    if header is None or int(header["sum"][:6], 8) != sum(block) - sum(header["sum"]) + 8 * ord(
+        " "
+    ):
+        return None
+    return header["name"].partition(b"\0")[0].decode(errors="replace"), int(header["size"], 8)
+
+
+def _any_tar_header(stream: Stream) -> tuple[tarfile.TarInfo, int]:
+    """The next member, and where it ends."""
+    start = stream.tell()
+    with (
+        suppress(tarfile.TarError),
+        tarfile.open(fileobj=stream, mode="r:", encoding="utf-8", errors="replace") as tar,
+    ):
+        if tar.offset > start and (info := tar.next()):
+            return info, tar.offset
     # `tarfile` takes a cut or damaged header for the end of the archive.
     if not stream.head(1):
         raise _cut(stream, "tar")
@@ -83,9 +113,9 @@ def _tar_members(stream: Stream) -> Iterator[Member]:
 def _seek_tar_header(stream: Stream, offset: int) -> bool:
     """Go to the next header, past the blank blocks between joined archives. False at the end."""
     end = stream.seek(offset)
-    while stream.head(tarfile.BLOCKSIZE) == _TAR_END:
+    while (block := stream.head(tarfile.BLOCKSIZE)) == _TAR_END:
         stream.read(tarfile.BLOCKSIZE)
-    if stream.head(tarfile.BLOCKSIZE).strip(b"\0"):
+    if block.strip(b"\0"):
         return True
     if stream.tell() == end or stream.error:
         raise _cut(stream, "tar")

@@ -6,25 +6,20 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
 from flakymine.core.decoding import to_text
 from flakymine.readers import limits
 from flakymine.readers.containers.json_damage import BrokenRecord, record_end
-from flakymine.readers.containers.stream import CHUNK_BYTES, Stream, StreamError, chunks_of
+from flakymine.readers.containers.stream import CHUNK_BYTES, Stream, StreamError
 
-_START = re.compile(
-    rb'\s*(?:\)\]\}.\s*)?(?:\[\s*)*+(?:\{\s*(?:["}]|\Z)|(?<=[\[\s])\](?=\s*(?:[][,]|\Z)))'
-)
 # Joined files leave byte order marks and record separators between their values, a crash leaves
 # zeros, and a copy from a Markdown page leaves its fences. Gerrit starts each answer with )]}'.
 _GAP = re.compile(rb"(?:[\s,\x1e\0]+|\xef\xbb\xbf|```(?:json)?|\)\]\}')*+")
 _TOP_LEVEL_LINE = re.compile(rb"[\n\0](?=[{\[])")
 _FIRST_KEY = re.compile(rb'\{ ?"\w{1,40}": ?')
-# Never found inside a value, which would need a comma there.
-_BETWEEN_OBJECTS = re.compile(rb"\}\r?\n(?=\{)")
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 # `gh api --paginate --slurp` writes an array of arrays.
 _ARRAYS_AROUND_RECORDS = 2
@@ -51,22 +46,6 @@ class Damage(NamedTuple):
     """None when the stream's own error, which is raised next, is the cause."""
     rescued: object = None
     """What was whole of a record that is cut."""
-
-
-def is_json(head: bytes) -> bool:
-    return _START.match(head) is not None
-
-
-def next_record_start(file: IO[bytes], offset: int) -> int | None:
-    """The first place after `offset` where one top-level object has ended and another starts."""
-    file.seek(offset)
-    tail = b""
-    for chunk in chunks_of(file):
-        if boundary := _BETWEEN_OBJECTS.search(tail + chunk):
-            return offset - len(tail) + boundary.end()
-        offset += len(chunk)
-        tail = chunk[-3:]
-    return None
 
 
 def _decode(data: bytes) -> object:
@@ -111,8 +90,8 @@ class JsonScanner:
             if not data.startswith(b"["):
                 return [Record(self._offset, _decode_object(data))]
             records, at = [], 0
-            for item in map(bytes, _decode_array(data)):
-                at = data.index(item, at)
+            for item in _decode_array(data):
+                at = data.index(b"{", at)
                 records.append(Record(self._offset + at, _decode_object(item)))
                 at += len(item)
         except (ValueError, RecursionError):

@@ -61,7 +61,7 @@ def is_hidden(name: str) -> bool:
 
 def is_hidden_path(names: Sequence[str]) -> bool:
     """Whether a path leads through a hidden name. Maildir++ keeps real mail in `.Name/cur`."""
-    return any(
+    return any(map(is_hidden, names)) and any(
         is_hidden(name) and not (name.startswith(".") and child in MAILDIR_FOLDERS)
         for name, child in zip(names, [*names[1:], ""], strict=True)
     )

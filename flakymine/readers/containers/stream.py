@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import io
+import re
 import sys
 from collections.abc import Iterable, Iterator
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 CHUNK_BYTES = 1 << 18
 HEAD_BYTES = 1 << 16
+LONGEST_BOUNDARY = 70_000
+"""The most that a pattern for the place between two records may look at."""
 
 
 class StreamError(Exception):
@@ -27,6 +30,32 @@ def chunks_of(file: Readable, size: int = sys.maxsize) -> Iterator[bytes]:
     while size > 0 and (chunk := file.read(min(size, CHUNK_BYTES))):
         size -= len(chunk)
         yield chunk
+
+
+class Piece(NamedTuple):
+    offset: int
+    data: bytes | None
+    """None if it is past the limit."""
+    is_last: bool = False
+
+
+def pieces(file: Readable, offset: int, boundary: re.Pattern[bytes], limit: int) -> Iterator[Piece]:
+    """Cut after each match of `boundary`. `offset` is where the file is read from."""
+    pending = bytearray()
+    discarded = 0
+    for chunk in chunks_of(file):
+        unsearched = max(len(pending) - LONGEST_BOUNDARY, 0)
+        pending += chunk
+        start = 0
+        for end in [match.end() for match in boundary.finditer(pending, unsearched)]:
+            size = discarded + end - start
+            yield Piece(offset, bytes(pending[start:end]) if size <= limit else None)
+            offset, start, discarded = offset + size, end, 0
+        del pending[:start]
+        if len(pending) > limit + LONGEST_BOUNDARY:
+            discarded += len(pending) - LONGEST_BOUNDARY
+            del pending[:-LONGEST_BOUNDARY]
+    yield Piece(offset, bytes(pending) if discarded + len(pending) <= limit else None, is_last=True)
 
 
 class Stream(io.BufferedIOBase):
@@ -65,7 +94,7 @@ class Stream(io.BufferedIOBase):
     def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
         if whence != io.SEEK_SET or offset < self._position:
             raise io.UnsupportedOperation("can only seek forwards")
-        for _ in chunks_of(self, offset - self._position):
+        while offset > self._position and self.read(min(offset - self._position, CHUNK_BYTES)):
             pass
         return self._position
 

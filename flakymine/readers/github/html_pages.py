@@ -1,21 +1,29 @@
-"""A thread's page as HTML: the server's markup from 2015 on, and the React pages since 2025."""
+"""A thread's page as HTML: the server's markup from 2015 on, and the React pages since 2025.
+
+The scripts of a React page hold JSON, which is more exact than what the page shows.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from urllib.parse import urljoin
 
+import msgspec
 from bs4 import BeautifulSoup, Tag
 from msgspec.structs import replace
 
 from flakymine.core.dates import parse_iso
 from flakymine.core.records import Message, Problem
-from flakymine.readers.github import embedded
+from flakymine.readers.github.objects import actor_of, items_of, thread_of
 from flakymine.readers.github.page import HIDDEN, STATE, Page, branch_name, thread_in_tab_title
+from flakymine.readers.github.thread_records import read_thread
 from flakymine.readers.github.threads import Actor, Thread, app_login
 from flakymine.readers.github.timeline import only_reruns_ci
 from flakymine.readers.github.urls import parse_anchor
+from flakymine.readers.json_fields import Fields
 from flakymine.readers.rendered import to_markdown
 
 _MAX_DEPTH = 500
@@ -38,6 +46,7 @@ _AUTHOR = (
 _TIME = ":is(relative-time, time, time-ago)[datetime]"
 _PERMALINK = "a:is([href^='/'], [href^='https://github.com/'])[href*='#issue']"
 _LOAD_MORE = ".ajax-pagination-form, [data-testid*=load-more]"
+_TIMELINE_ENDS = ("frontTimelineItems", "backTimelineItems")
 _POST_ID = re.compile(
     r"^(?:issue-|discussion-|issuecomment-|discussion_r|r|pullrequestreview-"
     r"|discussioncomment-)\d+$"
@@ -57,15 +66,67 @@ def read_html(markup: str, source: str) -> list[Message | Problem] | None:
     if _SIGNS.search(markup) is None:
         return None
     soup = _ShallowSoup(markup, "lxml")
-    scripts = soup.select("script[data-target='react-app.embeddedData']")
-    payloads = list(embedded.read_payloads((script.get_text() for script in scripts), source))
-    thread = _identify(soup, source) or embedded.find_thread(payloads) or _in_heading(soup, source)
+    payloads = list(_payloads(soup, source))
+    issues = [issue for payload in payloads for issue in _embedded_issues(payload)]
+    embedded = (thread_of(issue, Thread(source)) for issue in issues)
+    thread = (
+        _identify(soup, source)
+        or next((thread for thread in embedded if thread.number), None)
+        or _in_heading(soup, source)
+    )
     if thread is None:
         return None
     page = Page(thread)
     _read_heading(soup, page)
     _read_timeline(soup, page)
-    return embedded.complete(page, payloads)
+    for payload in payloads:
+        _read_pull_heading(page, payload.child("pullRequestsLayoutRoute"))
+    # After a move between threads without a reload, the script is the first thread's.
+    own = (issue for issue in issues if issue.identifier("number") in (None, thread.number))
+    return _read_embedded_issue(page, issue) if (issue := next(own, None)) else page.result()
+
+
+def _payloads(soup: BeautifulSoup, source: str) -> Iterator[Fields]:
+    """A damaged script is left out, which leaves what the page shows."""
+    for script in soup.select("script[data-target='react-app.embeddedData']"):
+        with suppress(msgspec.DecodeError):
+            data = msgspec.json.decode(script.get_text(), type=dict[str, object])
+            yield Fields(data, source).child("payload")
+
+
+def _embedded_issues(payload: Fields) -> Iterator[Fields]:
+    for query in payload.children("preloadedQueries"):
+        issue = query.child("result").child("data").child("repository").child("issue")
+        if issue.has("body"):
+            yield issue
+
+
+def _read_pull_heading(page: Page, layout: Fields) -> None:
+    pull = layout.child("pullRequest")
+    if pull.identifier("number") == page.thread.number:
+        page.state = pull.text("state") or page.state
+        page.branch = pull.text("baseBranch")
+        page.default_branch = layout.child("repository").text("defaultBranch")
+        page.merger = actor_of(pull, ("mergedBy",), ("mergedTime",))
+
+
+def _read_embedded_issue(page: Page, issue: Fields) -> list[Message | Problem]:
+    nodes = [node.values for end in _TIMELINE_ENDS for node in items_of(issue, end)]
+    whole = Fields({**issue.values, "timelineItems": nodes}, issue.source, issue.problems)
+    messages = read_thread(whole, page.thread)
+    shown = page.result()
+    # The reader may have clicked "Load more", which adds to the page but not to its script.
+    known = {message.id for message in messages}
+    loaded = [
+        replace(item, sequence=None)
+        for item in shown
+        if isinstance(item, Message) and item.created_at and item.id not in known
+    ]
+    problems = [item for item in shown if isinstance(item, Problem)]
+    missing = (issue.child(_TIMELINE_ENDS[0]).count("totalCount") or 0) - len(nodes)
+    if missing > 0 and not loaded:
+        problems = [page.thread.partial(f"the page leaves out {missing} items")]
+    return [*messages, *loaded, *problems, *dict.fromkeys(issue.problems)]
 
 
 def _identify(soup: BeautifulSoup, source: str) -> Thread | None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from flakymine.core.records import Message, Problem
+from flakymine.core.records import Message
 from flakymine.readers.github import activity, graphql
-from flakymine.readers.github.loose_events import is_timeline_event, read_loose_events
 from flakymine.readers.github.objects import (
     items_of,
     read_comment,
@@ -14,7 +13,7 @@ from flakymine.readers.github.objects import (
 )
 from flakymine.readers.github.thread_records import has_githubs_fields, is_thread, read_thread
 from flakymine.readers.github.threads import Thread, with_references
-from flakymine.readers.github.timeline import Timeline
+from flakymine.readers.github.timeline import Timeline, is_timeline_event, read_loose_events
 from flakymine.readers.github.urls import repo_of_url
 from flakymine.readers.json_fields import Fields
 from flakymine.readers.unreadable import quote
@@ -28,20 +27,7 @@ _ERROR_FIELDS = {"message", "documentation_url", "status", "errors", "url", "blo
 _PERCEVAL_BACKENDS = ("GitHub", "GitHubQL")
 
 
-def read_json(value: object, source: str) -> list[Message | Problem] | None:
-    """Read one value of a JSON file, or a list of its timeline events. None if not GitHub's."""
-    if isinstance(value, dict):
-        record = Fields(value, source)
-        messages = _read_record(record)
-    elif isinstance(value, list) and value and all(map(is_timeline_event, value)):
-        record = Fields({"events": value}, source)
-        messages = read_loose_events(record.children("events"), source)
-    else:
-        return None
-    return None if messages is None else [*messages, *dict.fromkeys(record.problems)]
-
-
-def _read_record(record: Fields) -> list[Message] | None:
+def read_record(record: Fields) -> list[Message] | None:
     if _is_rest_comment(record) and (thread := thread_by_url(record)):
         return list(filter(None, [read_comment(record, thread)]))
     if activity.is_event(record):
@@ -49,7 +35,7 @@ def _read_record(record: Fields) -> list[Message] | None:
     if activity.is_delivery(record):
         return activity.read_delivery(record)
     if is_timeline_event(record.values):
-        return read_loose_events([record], record.source)
+        return read_loose_events([record])
     if record.values.get("backend_name") in _PERCEVAL_BACKENDS:
         return _read_perceval_item(record.child("data"), repo_of_url(record.text("origin") or ""))
     if is_thread(record):

@@ -10,7 +10,6 @@ from functools import lru_cache
 import msgspec
 from msgspec.structs import replace
 
-from flakymine.core.decoding import unix_lines
 from flakymine.core.records import (
     Action,
     CommentKind,
@@ -22,6 +21,7 @@ from flakymine.core.records import (
     ThreadKind,
     thread_key,
 )
+from flakymine.readers.acts import as_body
 from flakymine.readers.github.urls import parse_url
 
 _ANCHORS: dict[CommentKind, str] = {
@@ -98,7 +98,7 @@ class Thread(msgspec.Struct, frozen=True, gc=False):
     ) -> Message:
         anchor = f"#{_ANCHORS[comment_kind]}{comment_id}" if comment_id else ""
         return Message(
-            body=unix_lines(body or "").strip("\n").rstrip(),
+            body=as_body(body),
             repo=self.repo,
             thread=self.number,
             thread_kind=self.kind,

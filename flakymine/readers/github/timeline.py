@@ -1,11 +1,9 @@
-"""The events of a thread's timeline, from REST or GraphQL."""
+"""The events of a thread's timeline, from REST or GraphQL, with the thread or saved apart."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -17,13 +15,29 @@ from flakymine.readers.github.objects import (
     items_of,
     merge_commit_of,
     read_comment,
+    thread_by_url,
     thread_of,
     type_of,
 )
-from flakymine.readers.github.threads import Actor, Thread, close_reason
+from flakymine.readers.github.threads import (
+    Actor,
+    Thread,
+    close_reason,
+    number_in_name,
+    with_references,
+)
 from flakymine.readers.github.urls import repo_of_url
 from flakymine.readers.json_fields import Fields
 
+# A CI run, a webhook or a log line may have an `event` too.
+_EVENTS = frozenset(
+    """
+    commented reviewed closed reopened merged committed referenced cross-referenced line-commented
+    commit-commented labeled unlabeled assigned unassigned mentioned subscribed unsubscribed renamed
+    locked unlocked milestoned demilestoned pinned unpinned connected disconnected transferred
+    """.split()  # noqa: SIM905
+)
+_MERE_REFERENCES = ("referenced", "cross-referenced")
 _RERUN_SUBJECT = re.compile(
     r"(?:\[?(?:ci|chore|empty)\]?:? )?(?:(?:empty|dummy) commit (?:to|for) )?"
     r"(?:(?:re-?)?(?:trigger|kick|poke)|re-?(?:run|start|try|test))(?:ing)?"
@@ -53,13 +67,38 @@ class Timeline:
         if is_unfinished(record, name):
             record.problems.append(self.thread.partial(f"its {name} go on in another page"))
 
-    def add(self, item: Fields, kind: CommentKind = "comment") -> None:
+    def add(self, item: Fields, kind: CommentKind = "comment") -> None:  # noqa: C901
         """Read one event or comment. Most kinds of event, and unknown ones, tell nothing."""
-        name = item.text("event") or type_of(item)
-        if name is None or name in COMMENT_TYPES:
-            self._add_unnamed(item, kind)
-        elif handler := _HANDLERS.get(name):
-            handler(self, item)
+        match item.text("event") or type_of(item):
+            case "commented":
+                self._add_comment(item, "comment")
+            case "reviewed":
+                self._add_comment(item, "review")
+            case "line-commented" | "PullRequestReviewThread":
+                self.add_list(item, "comments", "inline")
+            case "closed" | "ClosedEvent":
+                self._add_closing(item)
+            case "reopened" | "ReopenedEvent":
+                self.messages.append(self.thread.act("reopened", actor_of(item, ("actor",))))
+            case "merged" | "MergedEvent":
+                self._add_merge(item)
+            case "committed" | "PullRequestCommit":
+                self.add_pushed_commit(item)
+            case "referenced" | "ReferencedEvent":
+                self._add_commit_reference(item)
+            case "cross-referenced" | "CrossReferencedEvent":
+                self._add_cross_reference(item)
+            case "ConnectedEvent" if self.thread.kind == "pull":
+                self.add_link("closes", item.child("subject"))
+            case "ConnectedEvent":
+                self.add_linked_pull(item.child("subject"))
+            case "marked_as_duplicate" | "MarkedAsDuplicateEvent":
+                self.references |= self._duplicate_marks(item)
+            case "unmarked_as_duplicate" | "UnmarkedAsDuplicateEvent":
+                for tie in self._duplicate_marks(item):
+                    self.references.pop(tie, None)
+            case name if name is None or name in COMMENT_TYPES:
+                self._add_unnamed(item, kind)
 
     def add_link(self, relation: Relation, record: Fields) -> None:
         """Tie the thread to the thread that a record describes."""
@@ -93,15 +132,12 @@ class Timeline:
         elif item.has("text", "content", "comment"):
             item.report("a GitHub comment has no field `body`; rename the one with its text")
 
-    def _add_comment(self, item: Fields, kind: CommentKind = "comment") -> None:
+    def _add_comment(self, item: Fields, kind: CommentKind) -> None:
         if item.has("body", "bodyText") and (message := read_comment(item, self.thread, kind)):
             self.messages.append(message)
         if item.has("comments", "replies"):
-            self._add_inline_comments(item)
+            self.add_list(item, "comments", "inline")
             self.add_list(item, "replies")
-
-    def _add_inline_comments(self, item: Fields) -> None:
-        self.add_list(item, "comments", "inline")
 
     def _add_closing(self, item: Fields) -> None:
         closer = item.child("closer")
@@ -120,9 +156,6 @@ class Timeline:
                 references=tuple(ties.references),
             )
         )
-
-    def _add_reopening(self, item: Fields) -> None:
-        self.messages.append(self.thread.act("reopened", actor_of(item, ("actor",))))
 
     def _add_merge(self, item: Fields) -> None:
         self.messages.append(
@@ -151,39 +184,57 @@ class Timeline:
         else:
             self.add_link("mentions", source.child("issue") or source)
 
-    def _add_connection(self, item: Fields) -> None:
-        if self.thread.kind == "pull":
-            self.add_link("closes", item.child("subject"))
-        else:
-            self.add_linked_pull(item.child("subject"))
-
-    def _add_duplicate_mark(self, item: Fields) -> None:
+    def _duplicate_marks(self, item: Fields) -> dict[Reference, None]:
         # The event shows on both threads, and `add_link` passes over the side that is this one.
-        self.add_link("duplicates", item.child("canonical"))
-        self.add_link("duplicated_by", item.child("duplicate"))
-
-    def _remove_duplicate_mark(self, item: Fields) -> None:
-        undone = Timeline(self.thread)
-        undone._add_duplicate_mark(item)
-        for tie in undone.references:
-            self.references.pop(tie, None)
+        marks = Timeline(self.thread)
+        marks.add_link("duplicates", item.child("canonical"))
+        marks.add_link("duplicated_by", item.child("duplicate"))
+        return marks.references
 
 
-_HANDLERS: dict[str, Callable[[Timeline, Fields], None]] = {
-    name: handler
-    for names, handler in (
-        (("commented",), Timeline._add_comment),
-        (("reviewed",), partial(Timeline._add_comment, kind="review")),
-        (("line-commented", "PullRequestReviewThread"), Timeline._add_inline_comments),
-        (("closed", "ClosedEvent"), Timeline._add_closing),
-        (("reopened", "ReopenedEvent"), Timeline._add_reopening),
-        (("merged", "MergedEvent"), Timeline._add_merge),
-        (("committed", "PullRequestCommit"), Timeline.add_pushed_commit),
-        (("referenced", "ReferencedEvent"), Timeline._add_commit_reference),
-        (("cross-referenced", "CrossReferencedEvent"), Timeline._add_cross_reference),
-        (("ConnectedEvent",), Timeline._add_connection),
-        (("marked_as_duplicate", "MarkedAsDuplicateEvent"), Timeline._add_duplicate_mark),
-        (("unmarked_as_duplicate", "UnmarkedAsDuplicateEvent"), Timeline._remove_duplicate_mark),
-    )
-    for name in names
-}
+def is_timeline_event(value: object) -> bool:
+    if not isinstance(value, dict) or not isinstance(name := value.get("event"), str):
+        return False
+    return name in _EVENTS or "commit_url" in value or "/issues/events/" in str(value.get("url"))
+
+
+def read_loose_events(events: list[Fields]) -> list[Message]:
+    """Events saved apart go to the thread that each names, else to the one of their file."""
+    if all(event.values["event"] in _MERE_REFERENCES for event in events):
+        return []  # There is no message to carry them.
+    named = [_named_thread(event) for event in events]
+    fallback = _only_thread(named) or _thread_in_name(events)
+    timelines: dict[tuple[str | None, str | None], Timeline] = {}
+    for event, own in zip(events, named, strict=True):
+        thread = own or fallback
+        timelines.setdefault((thread.repo, thread.number), Timeline(thread)).add(event)
+    messages = []
+    for timeline in timelines.values():
+        if not timeline.messages:
+            continue
+        if timeline.thread.number is None:
+            events[0].report(
+                f"{len(timeline.messages)} GitHub timeline event(s) do not name their thread; "
+                "name the file after it, as in 123-timeline.json"
+            )
+            continue
+        first, *rest = timeline.messages
+        messages += [with_references(first, timeline.references), *rest]
+    return messages
+
+
+def _named_thread(event: Fields) -> Thread | None:
+    if issue := event.child("issue"):
+        return thread_of(issue, Thread(event.source))
+    return thread_by_url(event) or next(map(thread_by_url, event.children("comments")), None)
+
+
+def _only_thread(named: list[Thread | None]) -> Thread | None:
+    threads = {(thread.repo, thread.number): thread for thread in named if thread}
+    return threads.popitem()[1] if len(threads) == 1 else None
+
+
+def _thread_in_name(events: list[Fields]) -> Thread:
+    source = events[0].source
+    repos = (repo_of_url(event.text("url") or "") for event in events)
+    return Thread(source, next(filter(None, repos), None), number_in_name(source))

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from flakymine.core.decoding import unix_lines
 from flakymine.readers import markdown
+from flakymine.readers.acts import as_body
 from flakymine.readers.json_fields import Fields
 
 
 def text_of(record: Fields, name: str) -> str:
     """A body as its author's wiki markup, or as Markdown if it comes as a tree."""
-    text = _render(record.child(name)) if record.holds(name, dict) else record.text(name)
-    return unix_lines(text or "").strip("\n").rstrip()
+    return as_body(_render(record.child(name)) if record.holds(name, dict) else record.text(name))
 
 
 def _render(node: Fields) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from datetime import datetime
 
-import msgspec
 from msgspec.structs import replace
 
 from flakymine.core.records import Action, Message, Reference, Relation, is_jira_key
+from flakymine.readers.acts import act_in
 from flakymine.readers.jira.documents import text_of
 from flakymine.readers.json_fields import Fields
 from flakymine.readers.mail.gitbox import may_be_notification, read_notification
@@ -26,30 +26,6 @@ _RELATIONS: dict[str, Relation] = {
 _DONE_STATUSES = ("resolved", "closed", "done")
 
 
-class _Issue(msgspec.Struct, frozen=True):
-    source: str
-    key: str
-    title: str | None
-    url: str | None
-
-    def act(self, action: Action, user: Fields, time: datetime | None, body: str = "") -> Message:
-        author = user.text("name", "displayName")
-        return Message(
-            body=body,
-            thread=self.key,
-            thread_kind="issue",
-            project=self.key.rpartition("-")[0],
-            title=self.title,
-            action=action,
-            author=author,
-            is_bot=author in _RELAY_ACCOUNTS or user.text("accountType") == "app",
-            created_at=time,
-            date_precision="second" if time else "unknown",
-            url=self.url,
-            sources=(self.source,),
-        )
-
-
 def read_issue(record: Fields) -> list[Message]:
     """Any field can be absent, since an export holds only those that were asked for."""
     key = record.text("key") or ""
@@ -58,8 +34,14 @@ def read_issue(record: Fields) -> list[Message]:
         return []
     fields = record.child("fields")
     site, in_api, _ = (record.text("self") or "").partition("/rest/")
-    title = fields.line("summary")
-    issue = _Issue(record.source, key, title, f"{site}/browse/{key}" if in_api else None)
+    issue = Message(
+        thread=key,
+        thread_kind="issue",
+        project=key.rpartition("-")[0],
+        title=fields.line("summary"),
+        url=f"{site}/browse/{key}" if in_api else None,
+        sources=(record.source,),
+    )
     messages = [_opening(issue, fields)] if fields.has("summary", "description") else []
     # Perceval keeps all comments beside the issue's own, possibly cut, list.
     comments = record.children("comments_data") or _page(issue, fields, "comment", "comments")
@@ -71,20 +53,27 @@ def read_issue(record: Fields) -> list[Message]:
     return messages + _with_present_state(issue, fields, changes)
 
 
-def _page(issue: _Issue, record: Fields, field: str, name: str) -> list[Fields]:
+def _act(issue: Message, action: Action, user: Fields, time: datetime | None) -> Message:
+    author = user.text("name", "displayName")
+    is_bot = author in _RELAY_ACCOUNTS or user.text("accountType") == "app"
+    return act_in(issue, action, author, time, is_bot)
+
+
+def _page(issue: Message, record: Fields, field: str, name: str) -> list[Fields]:
     page = record.child(field)
     items = page.children(name)
     if (total := page.count("total") or 0) > len(items):
         reason = f"the issue is partial: it holds {len(items)} of its {total} {field} entries"
-        record.report(reason, issue.key)
+        record.report(reason, issue.thread)
     return items
 
 
-def _opening(issue: _Issue, fields: Fields) -> Message:
+def _opening(issue: Message, fields: Fields) -> Message:
     reporter, created = fields.child("reporter", "creator"), fields.time("created")
     updated = fields.time("updated")
     return replace(
-        issue.act("opened", reporter, created, text_of(fields, "description")),
+        _act(issue, "opened", reporter, created),
+        body=text_of(fields, "description"),
         edited_at=None if updated == created else updated,
         truncated=not fields.has("description"),
         tracker_labels=tuple(fields.names("labels")),
@@ -105,36 +94,39 @@ def _links(fields: Fields) -> Iterator[Reference]:
                 yield Reference(_RELATIONS.get(wording, "mentions"), thread=key)
 
 
-def _read_comment(issue: _Issue, comment: Fields) -> list[Message]:
+def _read_comment(issue: Message, comment: Fields) -> list[Message]:
     created, updated = comment.time("created"), comment.time("updated")
-    message = issue.act("commented", comment.child("author"), created, text_of(comment, "body"))
     comment_id = comment.identifier("id")
     url = f"{issue.url}?focusedCommentId={comment_id}" if issue.url and comment_id else issue.url
-    edited_at = None if updated == created else updated
-    return _relayed(issue, comment, "body", message) or [
-        replace(message, comment_id=comment_id, url=url, edited_at=edited_at)
-    ]
+    message = replace(
+        _act(issue, "commented", comment.child("author"), created),
+        body=text_of(comment, "body"),
+        comment_id=comment_id,
+        url=url,
+        edited_at=None if updated == created else updated,
+    )
+    return _relayed(comment, "body", message) or [message]
 
 
-def _read_work(issue: _Issue, entry: Fields) -> list[Message]:
+def _read_work(issue: Message, entry: Fields) -> list[Message]:
     """Some projects send the relay to the work log. People's notes there are talk too."""
-    note = text_of(entry, "comment")
-    message = issue.act("commented", entry.child("author"), entry.time("created"), note)
-    return (_relayed(issue, entry, "comment", message) or [message]) if note else []
+    act = _act(issue, "commented", entry.child("author"), entry.time("created"))
+    note = replace(act, body=text_of(entry, "comment"))
+    return (_relayed(entry, "comment", note) or [note]) if note.body else []
 
 
-def _relayed(issue: _Issue, record: Fields, field: str, own: Message) -> list[Message]:
+def _relayed(record: Fields, field: str, own: Message) -> list[Message]:
     """The GitHub messages that the text in a field copies, if it does."""
     if not (
         may_be_notification(own.body) and (record.has("id", "created") or record.child("author"))
     ):
         return []
     body = record.text(field) if record.holds(field, str) else own.body
-    messages = read_notification(body or "", issue.source, sent_at=own.created_at)
-    return tied_to_issue(messages or [], issue.key)
+    messages = read_notification(body or "", record.source, sent_at=own.created_at)
+    return tied_to_issue(messages or [], own.thread)
 
 
-def _resolution_changes(issue: _Issue, histories: list[Fields]) -> list[Message]:
+def _resolution_changes(issue: Message, histories: list[Fields]) -> list[Message]:
     dated = [(time, history) for history in histories if (time := history.time("created"))]
     changes: list[Message] = []
     for time, history in sorted(dated, key=lambda pair: pair[0]):
@@ -145,17 +137,15 @@ def _resolution_changes(issue: _Issue, histories: list[Fields]) -> list[Message]
             if reason and changes and changes[-1].action == "closed":
                 changes[-1] = replace(changes[-1], close_reason=reason)
             else:
-                change = issue.act(
-                    "closed" if reason else "reopened", history.child("author"), time
-                )
-                changes.append(replace(change, close_reason=reason))
+                act = _act(issue, "closed" if reason else "reopened", history.child("author"), time)
+                changes.append(replace(act, close_reason=reason))
     return changes
 
 
-def _with_present_state(issue: _Issue, fields: Fields, changes: list[Message]) -> list[Message]:
+def _with_present_state(issue: Message, fields: Fields, changes: list[Message]) -> list[Message]:
     if not _is_done(fields) or (changes and changes[-1].action == "closed"):
         return changes
-    close = issue.act("closed", Fields({}, issue.source), fields.time("resolutiondate"))
+    close = act_in(issue, "closed", None, fields.time("resolutiondate"), is_bot=False)
     reason = _close_reason(fields.child("resolution").text("name"))
     return [*changes, replace(close, close_reason=reason)]
 

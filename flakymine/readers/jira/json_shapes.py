@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from flakymine.core.records import Message, Problem, is_jira_key
+from flakymine.core.records import Message, is_jira_key
 from flakymine.readers.jira.issues import read_issue
 from flakymine.readers.json_fields import Fields
 from flakymine.readers.unreadable import quote
@@ -13,16 +13,7 @@ from flakymine.readers.unreadable import quote
 _KEY_IN_NAME = re.compile(r"(?<![A-Za-z0-9])[A-Z][A-Z0-9_]{1,30}-\d{1,9}")
 
 
-def read_json(value: object, source: str) -> list[Message | Problem] | None:
-    """Read one value of a JSON file. None if it is not Jira's."""
-    if not isinstance(value, dict):
-        return None
-    record = Fields(value, source)
-    messages = _read_record(record)
-    return None if messages is None else [*messages, *dict.fromkeys(record.problems)]
-
-
-def _read_record(record: Fields) -> list[Message] | None:
+def read_record(record: Fields) -> list[Message] | None:
     if record.values.get("backend_name") == "Jira":
         return read_issue(record.child("data"))
     if _is_issue(record):

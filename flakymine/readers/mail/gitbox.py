@@ -60,12 +60,12 @@ def may_be_notification(body: str) -> bool:
 
 
 def read_notification(
-    body: str, source: str, *, subject: str | None = None, sent_at: datetime | None = None
+    body: str, source: str, sent_at: datetime | None = None
 ) -> list[Message] | None:
     """Read a notification that a bot copied to Jira. None if the text is not one."""
     body = unix_lines(body)
     is_cut = _FOOTER not in body and body.endswith(_BEFORE_RELAY_CUT)
-    mail = Mail(source=source, body=body, subject=subject or "", sent_at=sent_at, truncated=is_cut)
+    mail = Mail(source=source, body=body, sent_at=sent_at, truncated=is_cut)
     try:
         return read_relayed(mail)
     except UnreadableMailError:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from io import BufferedIOBase
 from itertools import pairwise
-from typing import IO, NamedTuple
 
 from flakymine.core.records import Message, Problem
+from flakymine.readers.containers.stream import LONGEST_BOUNDARY, Piece, pieces
 from flakymine.readers.limits import MAX_MESSAGE_BYTES, MIB
 from flakymine.readers.mail.kinds import failure, interpret, lacks_footer
 from flakymine.readers.mail.mime import end_of_parts, parse_mail
@@ -24,14 +23,12 @@ _ENVELOPE = (
     rb"(?:(?:[!-9;-~]{1,80}:|[ \t]|>From ).{0,1000}\n){0,60}?"
     rb"(?i:return-path|received|delivered-to|from|date|subject|message-id|list-id):"
 )
-_BOUNDARY = re.compile(rb"\n" + _ENVELOPE)
-_BOUNDARY_AFTER_BLANK_LINE = re.compile(rb"\n\r?\n(?=" + _ENVELOPE + rb")")
+_BOUNDARY = re.compile(rb"\n(?=" + _ENVELOPE + rb")")
+BETWEEN_RECORDS = re.compile(rb"\n\r?\n(?=" + _ENVELOPE + rb")")
 _UNFINISHED_BOUNDARY = re.compile(
     rb"\n\r?\n(?=From (?:\S{0,400}"
     rb"|(?=\S{0,300}@|.{0,500}\d:\d\d).{1,600}(?:\n[^\r\n].*){0,60}\n?)\Z)"
 )
-_LONGEST_BOUNDARY = 70_000
-_CHUNK_BYTES = 1 << 18
 _MAX_TITLE_BYTES = 512
 _QUOTED_FROM = re.compile(rb"\n>(>*From\s)")
 # How footers and MIME end. A file that stops after one of these has only lost its last newline.
@@ -55,14 +52,6 @@ _TOO_LARGE = f"the mail is larger than the limit of {MAX_MESSAGE_BYTES // MIB} M
 _CUT = "the file ends in the middle of this mail, as a cut download does"
 
 
-class _Piece(NamedTuple):
-    """One mail with its envelope, or what precedes the first. `data` is None if too large."""
-
-    offset: int
-    data: bytes | None
-    is_last: bool = False
-
-
 def recognise(head: bytes) -> bool:
     first = _BOUNDARY.search(b"\n" + head)
     if first is None:
@@ -73,7 +62,7 @@ def recognise(head: bytes) -> bool:
 
 def read_stream(content: Content) -> Iterator[Message | Problem]:
     source, offset = content.source, content.offset
-    for piece in _pieces(content.stream, offset):
+    for piece in _pieces(content):
         if not content.owns(piece.offset):
             continue
         position = f"byte {piece.offset}"
@@ -91,8 +80,6 @@ def is_mail(head: bytes) -> bool:
 
 def read_mail(data: bytes, source: str) -> list[Message | Problem]:
     """Read a file without envelopes: an .eml, a file of a Maildir, or several of them joined."""
-    if len(data) > MAX_MESSAGE_BYTES:
-        return [Problem(source, None, _TOO_LARGE)]
     mails = _joined_mails(data[_start_of_headers(data) or 0 :])
     positions = [f"mail {number}" for number in range(1, len(mails) + 1)] if mails[1:] else [None]
     return [
@@ -102,42 +89,17 @@ def read_mail(data: bytes, source: str) -> list[Message | Problem]:
     ]
 
 
-def next_record_start(stream: IO[bytes], offset: int) -> int | None:
-    """The first place from `offset` on at which the file can be read in two parts."""
-    start = max(offset - len(b"\n\r\n"), 0)
-    while True:
-        stream.seek(start)
-        window = stream.read(_CHUNK_BYTES)
-        for boundary in _BOUNDARY_AFTER_BLANK_LINE.finditer(window):
-            if start + boundary.end() >= offset:
-                return start + boundary.end()
-        if len(window) < _CHUNK_BYTES:
-            return None
-        start += _CHUNK_BYTES - _LONGEST_BOUNDARY
-
-
-def _pieces(stream: BufferedIOBase, offset: int) -> Iterator[_Piece]:
-    pending = bytearray()
-    discarded = 0
-    while chunk := stream.read(_CHUNK_BYTES):
-        unsearched = max(len(pending) - _LONGEST_BOUNDARY, 0)
-        pending += chunk
-        start = 0
-        for end in [match.start() + 1 for match in _BOUNDARY.finditer(pending, unsearched)]:
-            size = discarded + end - start
-            yield _Piece(offset, bytes(pending[start:end]) if size <= MAX_MESSAGE_BYTES else None)
-            offset, start, discarded = offset + size, end, 0
-        del pending[:start]
-        if len(pending) > MAX_MESSAGE_BYTES + _LONGEST_BOUNDARY:
-            discarded += len(pending) - _LONGEST_BOUNDARY
-            del pending[:-_LONGEST_BOUNDARY]
-    cut = _UNFINISHED_BOUNDARY.search(pending, max(len(pending) - _LONGEST_BOUNDARY, 0))
-    end = cut.end() if cut else len(pending)
-    if pending:
-        fits = discarded + end <= MAX_MESSAGE_BYTES
-        yield _Piece(offset, bytes(pending[:end]) if fits else None, is_last=not cut)
-    if cut:
-        yield _Piece(offset + discarded + end, bytes(pending[end:]), is_last=True)
+def _pieces(content: Content) -> Iterator[Piece]:
+    """Each mail with its envelope, and what precedes the first."""
+    for piece in pieces(content.stream, content.offset, _BOUNDARY, MAX_MESSAGE_BYTES):
+        offset, data = piece.offset, piece.data or b""
+        if piece.is_last and (
+            cut := _UNFINISHED_BOUNDARY.search(data, len(data) - LONGEST_BOUNDARY)
+        ):
+            yield Piece(offset, data[: cut.end()])
+            yield Piece(offset + cut.end(), data[cut.end() :], is_last=True)
+        else:
+            yield piece
 
 
 def _read_piece(data: bytes, source: str, position: str, is_last: bool) -> list[Message | Problem]:

@@ -10,29 +10,25 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from flakymine.core.decoding import unix_lines
 from flakymine.core.records import Message, Problem
 from flakymine.readers.mail.kinds import interpret
 from flakymine.readers.mail.model import Mail
-from flakymine.readers.pages import bare_bodies, indexes, mail_archive, mod_mbox, ponymail
-
-__all__ = ["read_html", "read_text"]
+from flakymine.readers.pages import bare_bodies, mail_archive, mod_mbox, ponymail
 
 
 def read_html(markup: str, source: str) -> list[Message | Problem] | None:
-    markup = unix_lines(markup)
     for archive in (ponymail, mail_archive, mod_mbox):
         if found := archive.from_html(markup, source):
             return _messages(found)
-    return indexes.explain_html(markup, source)
+    return None
 
 
 def read_text(text: str, source: str) -> list[Message | Problem] | None:
-    text = unix_lines(text).replace("\xa0", " ")
+    text = text.replace("\xa0", " ")
     for archive in (ponymail, mod_mbox, mail_archive, bare_bodies):
         if found := archive.from_text(text, source):
             return _messages(found)
-    return indexes.explain_text(text, source)
+    return None
 
 
 def _messages(found: Sequence[Mail | Problem]) -> list[Message | Problem]:

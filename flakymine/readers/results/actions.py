@@ -16,10 +16,8 @@ _FAILED = ("failure", "timed_out")
 _MOST_ATTEMPTS = 100
 
 
-def read_json(value: object, source: str) -> Iterable[Item] | None:
-    if not isinstance(value, dict):
-        return None
-    record, items = Fields(value, source), list[Item]()
+def read_record(record: Fields) -> Iterable[Item] | None:
+    value, items = record.values, list[Item]()
     if "workflow_runs" in value:
         items += (item for run in record.children("workflow_runs") for item in _read_run(run))
     elif ("head_sha" in value and "workflow_id" in value and "run_number" in value) or (
@@ -32,7 +30,7 @@ def read_json(value: object, source: str) -> Iterable[Item] | None:
         items += _read_jobs(record.children("jobs"))
     else:
         return None
-    return [*items, *record.problems]
+    return items
 
 
 def _read_run(record: Fields) -> Iterator[Run | Message]:

@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import io
 import lzma
 import random
 import tarfile
@@ -9,7 +10,17 @@ import pytest
 import zstandard
 
 from flakymine.readers import limits
-from tests.readers.files import issue, json_lines, mail, mbox, numbers, read_bytes, tarred, zipped
+from tests.readers.files import (
+    issue,
+    json_lines,
+    mail,
+    mbox,
+    numbers,
+    read,
+    read_bytes,
+    tarred,
+    zipped,
+)
 
 COMPRESSORS = {
     "gzip": gzip.compress,
@@ -104,6 +115,22 @@ def test_members(tmp_path, pack):
     assert numbers(messages) == [1, 2, 3]
     assert problem.source == f"{tmp_path}/in/input!bad.gz"
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["in", "input"]
+
+
+@pytest.mark.parametrize("layout", [tarfile.USTAR_FORMAT, tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
+def test_long_names_folders_and_links_among_plain_members(tmp_path, layout):
+    names = ["a.eml", f"{'deep/' * 25}b.eml", "café.eml", "d" * 100]
+    (tmp_path / "link").symlink_to("a.eml")
+    with tarfile.open(tmp_path / "mail.tar", "w", format=layout) as archive:
+        for number, name in enumerate(names):
+            info = tarfile.TarInfo(name)
+            info.size = len(mail(number))
+            archive.addfile(info, io.BytesIO(mail(number)))
+            archive.add(tmp_path, "folder", recursive=False)
+            archive.add(tmp_path / "link", "link")
+    messages, problems = read(tmp_path / "mail.tar")
+    assert [message.sources[0].partition("!")[2] for message in messages] == names
+    assert (numbers(messages), problems) == ([0, 1, 2, 3], [])
 
 
 def test_an_encrypted_member_is_named(tmp_path):

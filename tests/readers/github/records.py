@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from flakymine.core.records import Message, Problem
-from flakymine.readers import github
+from flakymine.readers.json_records import read_value
 
 SITE = "https://github.com/Acme/kiln"
 API = "https://api.github.com/repos/Acme/kiln"
@@ -31,7 +31,7 @@ def only_messages(items):
 
 
 def read(value, source="export.json"):
-    return only_messages(github.read_json(value, source))
+    return only_messages(read_value(value, source))
 
 
 def acts(messages):

@@ -3,7 +3,7 @@ import base64
 import msgspec
 
 from flakymine.core.records import Reference
-from flakymine.readers import github
+from flakymine.readers.json_records import read_value
 from tests.readers.github.records import (
     SHA,
     SITE,
@@ -64,7 +64,7 @@ def test_gh_without_a_url_takes_the_repository_from_a_comment_or_leaves_it_unkno
 def test_a_thread_without_a_number_takes_it_from_the_file_name_or_says_so():
     bare = {"title": "Flaky", "state": "OPEN", "author": {"login": "odile"}}
     assert acts(read(bare, "saved/pr8-before.json")) == ["#8/opened"]
-    assert split(github.read_json(bare, "issues-2024.json")) == (
+    assert split(read_value(bare, "issues-2024.json")) == (
         [],
         ["a GitHub thread has neither a number nor a URL; export it with both"],
     )
@@ -112,7 +112,7 @@ def test_errors_and_unfinished_pages_are_reported_beside_the_data():
     thread = {"number": 7, "title": "Flaky", "comments": {"nodes": [], "pageInfo": more}}
     repository = {"nameWithOwner": "acme/kiln", "issues": {"nodes": [thread], "pageInfo": more}}
     value = {"data": {"repository": repository}, "errors": [{"message": "Timed out"}]}
-    messages, reasons = split(github.read_json(value, "answer.json"))
+    messages, reasons = split(read_value(value, "answer.json"))
     assert [(m.id, m.thread_kind) for m in messages] == [("acme/kiln#7/opened", "issue")]
     assert reasons == [
         "the thread is partial: its comments go on in another page",

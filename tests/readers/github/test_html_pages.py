@@ -3,7 +3,7 @@ import json
 import pytest
 
 from flakymine.core.records import Reference
-from flakymine.readers import github
+from flakymine.readers.github.html_pages import read_html
 from tests.readers.github.records import (
     SHA,
     SITE,
@@ -21,7 +21,7 @@ PULL_TAB = "Seed the kiln by odile · Pull Request #8 · Acme/kiln"
 
 
 def read(tab, *parts):
-    return github.read_html(f"<html><head><title>{tab}</title></head>{''.join(parts)}", "page")
+    return read_html(f"<html><head><title>{tab}</title></head>{''.join(parts)}", "page")
 
 
 def time(day):

@@ -1,7 +1,7 @@
 import pytest
 
 from flakymine.core.records import Message, Reference
-from flakymine.readers import github
+from flakymine.readers.json_records import read_value
 from tests.readers.github.records import (
     API,
     SHA,
@@ -146,7 +146,7 @@ def test_tools_keep_comments_in_fields_of_their_own(record):
 
 def test_a_search_answer_and_one_that_timed_out():
     answer = {"total_count": 2, "incomplete_results": True, "items": [issue(), pull()]}
-    messages, reasons = split(github.read_json(answer, "search.json"))
+    messages, reasons = split(read_value(answer, "search.json"))
     assert acts(messages) == ["#7/opened", "#8/opened"]
     assert reasons == ["the answer is partial: GitHub's search timed out"]
 
@@ -161,7 +161,7 @@ def test_bare_events_find_their_thread_by_a_sibling_their_issue_or_the_file_name
 
 @pytest.mark.parametrize("name", ["timeline.json", "events-2024.json"])
 def test_bare_events_without_a_clue_are_a_problem(name):
-    messages, (reason,) = split(github.read_json([event("closed")], name))
+    messages, (reason,) = split(read_value([event("closed")], name))
     assert messages == []
     assert "do not name their thread" in reason
 
@@ -169,7 +169,7 @@ def test_bare_events_without_a_clue_are_a_problem(name):
 @pytest.mark.parametrize("cause", ["Not Found", "API rate limit exceeded for 192.0.2.1."])
 def test_an_error_body_names_its_cause(cause):
     body = {"message": cause, "documentation_url": "https://docs.github.com/rest"}
-    assert split(github.read_json(body, "7.json")) == (
+    assert split(read_value(body, "7.json")) == (
         [],
         [f"GitHub answered with an error: {cause!r}"],
     )
@@ -178,9 +178,9 @@ def test_an_error_body_names_its_cause(cause):
 def test_records_without_talk_are_empty_and_strangers_are_passed_on():
     milestone = {"number": 1, "title": "v2", "open_issues": 3}
     assert read([event("labeled")]) == []
-    assert github.read_json(milestone, "milestones.json") is None
+    assert read_value(milestone, "milestones.json") is None
     for stranger in ({"title": "A recipe"}, {"issues": [{"key": "A-1"}]}, {}, [], 3, "text", None):
-        assert github.read_json(stranger, "other.json") is None
+        assert read_value(stranger, "other.json") is None
 
 
 def test_a_record_that_went_through_pandas_reads_the_same():
@@ -193,7 +193,7 @@ def test_a_record_that_went_through_pandas_reads_the_same():
 
 def test_a_faulty_field_costs_only_itself():
     record = issue(created_at="last spring", comments=[comment(user=5), "?", comment(id=2)])
-    messages, reasons = split(github.read_json(record, "export.json"))
+    messages, reasons = split(read_value(record, "export.json"))
     assert [message.body for message in messages] == [
         "It fails\nnow and then.",
         *["Seen again."] * 2,

@@ -8,8 +8,9 @@ from itertools import islice
 import msgspec
 import pytest
 
-from flakymine.readers import find_inputs, github, read_part, split
+from flakymine.readers import find_inputs, read_part, split
 from flakymine.readers.github.lean import decode_line
+from flakymine.readers.json_records import read_value
 from tests.readers.github.records import only_messages
 
 
@@ -73,6 +74,6 @@ def test_the_fields_that_are_passed_over_change_no_message(shared, name):
         for decode in (decode_line, msgspec.json.decode)
     )
     assert lean != whole
-    assert [github.read_json(value, name) for value in lean] == [
-        github.read_json(value, name) for value in whole
+    assert [read_value(value, name) for value in lean] == [
+        read_value(value, name) for value in whole
     ]

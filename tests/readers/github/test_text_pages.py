@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from flakymine.core.records import Reference
-from flakymine.readers import github
+from flakymine.readers.github.text_pages import read_text
 from tests.readers.github.records import only_messages, split
 
 COPIED_ISSUE = """\
@@ -173,7 +173,7 @@ def march(day):
 
 
 def read(text):
-    return only_messages(github.read_text(text, "page.txt"))
+    return only_messages(read_text(text, "page.txt"))
 
 
 def told(messages):
@@ -194,7 +194,7 @@ def test_an_issue_copied_from_a_browser():
 
 
 def test_a_pull_request_copied_from_a_browser():
-    messages, reasons = split(github.read_text(COPIED_PULL, "page.txt"))
+    messages, reasons = split(read_text(COPIED_PULL, "page.txt"))
     assert told(messages) == [
         ("opened", "odile", march(2), "Fixes #7"),
         ("reviewed", "bram", march(3), "Fine by me."),
@@ -254,14 +254,14 @@ def test_a_page_saved_as_markdown_keeps_the_ids_in_its_links():
 
 def test_a_page_that_lost_its_title_says_so():
     text = EXTRACTED_ISSUE.replace("test_glaze is flaky #7\n", "").replace("· Fixed by #8\n", "")
-    messages, (reason,) = split(github.read_text(text, "page.txt"))
+    messages, (reason,) = split(read_text(text, "page.txt"))
     assert messages == []
     assert "without its title and number" in reason
 
 
 @pytest.mark.parametrize("text", ["", "Shopping list #2\nOpen\nthe oven", "See #7\nComments\nnone"])
 def test_other_text_is_passed_on(text):
-    assert github.read_text(text, "notes.txt") is None
+    assert read_text(text, "notes.txt") is None
 
 
 @pytest.mark.parametrize(
@@ -276,7 +276,7 @@ def test_a_comment_without_a_heading_under_a_mention(row):
 
 def test_text_that_may_be_a_comment_or_a_commits_message_is_reported():
     text = EXTRACTED_PULL.format(state="Open").replace("Member\n|\nThanks.\n|", "Thanks.")
-    messages, (reason,) = split(github.read_text(text, "page.txt"))
+    messages, (reason,) = split(read_text(text, "page.txt"))
     assert not any("Retrigger" in message.body for message in messages)
     assert "tell comments from commits' messages" in reason
 

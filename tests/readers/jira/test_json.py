@@ -1,7 +1,7 @@
 import pytest
 
 from flakymine.core.records import Message, Reference
-from flakymine.readers import jira
+from flakymine.readers.json_records import read_value
 from tests.readers.github.records import at, only_messages, split
 from tests.readers.jira.records import API, change, comment, issue, stamp
 
@@ -9,7 +9,7 @@ DONE = {"name": "Resolved", "statusCategory": {"key": "done"}}
 
 
 def read(value, source="export.json"):
-    return only_messages(jira.read_json(value, source))
+    return only_messages(read_value(value, source))
 
 
 def test_an_issue_and_its_comment():
@@ -95,7 +95,7 @@ def test_relayed_comments_belong_to_their_pull_request():
 
 def test_a_cut_list_of_comments_is_partial():
     record = issue(comment={"comments": [comment()], "total": 30})
-    messages, reasons = split(jira.read_json(record, "export.json"))
+    messages, reasons = split(read_value(record, "export.json"))
     assert len(messages) == 2
     assert reasons == ["the issue is partial: it holds 1 of its 30 comment entries"]
 
@@ -103,7 +103,7 @@ def test_a_cut_list_of_comments_is_partial():
 def test_a_page_of_comments_needs_its_key_from_the_file_name():
     page = {"startAt": 0, "comments": [comment(self=f"{API}/issue/1007/comment/901")]}
     assert read(page, "OVEN-1/KILN-7-comments.json")[0].id == "KILN-7/comment-901"
-    assert "does not name its issue" in split(jira.read_json(page, "comments.json"))[1][0]
+    assert "does not name its issue" in split(read_value(page, "comments.json"))[1][0]
 
 
 @pytest.mark.parametrize(
@@ -145,5 +145,5 @@ def test_cloud_documents_become_markdown():
 def test_an_error_body_names_its_cause_and_strangers_are_passed_on():
     error = {"errorMessages": ["Issue Does Not Exist"], "errors": {}}
     reasons = ["Jira answered with an error: 'Issue Does Not Exist'"]
-    assert split(jira.read_json(error, "KILN-9.json")) == ([], reasons)
-    assert jira.read_json({"key": "colour", "fields": {}}, "other.json") is None
+    assert split(read_value(error, "KILN-9.json")) == ([], reasons)
+    assert read_value({"key": "colour", "fields": {}}, "other.json") is None

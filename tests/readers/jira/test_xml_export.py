@@ -1,8 +1,12 @@
-import io
 from html import escape
 
+import pytest
+
 from flakymine.core.records import Reference
-from flakymine.readers import jira
+from flakymine.readers import limits
+from flakymine.readers.containers.stream import Stream
+from flakymine.readers.jira import xml_export
+from flakymine.readers.registry import Content
 from tests.readers.github.records import at, only_messages, split
 
 
@@ -18,7 +22,7 @@ def export(*items, prolog=""):
 
 
 def read(data):
-    return jira.read_xml(io.BytesIO(data), "export.xml")
+    return xml_export.read_stream(Content(Stream([data]), "export.xml"))
 
 
 def test_an_item_gives_what_rest_would():
@@ -51,6 +55,31 @@ def test_an_unresolved_item_stays_open_in_any_language():
     assert [message.action for message in only_messages(read(data))] == ["opened"]
 
 
+@pytest.mark.parametrize(("account", "assignees"), [("7:a1", ("Bram Oud",)), ("-1", ())])
+def test_jira_cloud_names_people_by_their_accounts(account, assignees):
+    rest = f"""<assignee accountid="{account}">Bram Oud</assignee><comments>
+    <comment id="1" author="7:b2">Mine</comment><comment id="2" author="7:c3">Hm</comment>
+    </comments>"""
+    data = export(item(7, rest=rest).replace('username="odile"', 'accountid="7:b2"'))
+    messages = only_messages(read(data))
+    assert [message.author for message in messages] == ["Odile Varga", "Odile Varga", "7:c3"]
+    assert messages[0].assignees == assignees
+
+
+def test_an_export_that_stopped_at_jiras_limit_says_so():
+    page = '<issue start="0" end="1" total="{}"/>'
+    assert split(read(export(page.format(1), item(7))))[1] == []
+    messages, reasons = split(read(export(page.format(40), item(7))))
+    assert (len(messages), reasons) == (1, ["the export is partial: it holds 1 of 40 issues"])
+
+
+def test_an_item_past_the_limit_spares_the_others(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 1000)
+    messages, (reason,) = split(read(export(item(1), item(2, "x" * 400_000), item(3))))
+    assert [message.thread for message in messages] == ["KILN-1", "KILN-3"]
+    assert "over the limit" in reason
+
+
 def test_no_entity_is_expanded(tmp_path):
     outside = tmp_path / "outside.txt"
     outside.write_text("from another file")
@@ -74,8 +103,8 @@ def test_items_may_span_the_pieces_that_are_read():
 
 
 def test_other_feeds_are_not_exports():
-    assert jira.recognise(export(item(7)))
-    assert not jira.recognise(export("<item><title>News</title></item>"))
+    assert xml_export.recognise(export(item(7)))
+    assert not xml_export.recognise(export("<item><title>News</title></item>"))
 
 
 def test_a_relayed_review_comment_whose_dashes_jira_made_typographic():
@@ -86,5 +115,5 @@ def test_a_relayed_review_comment_whose_dashes_jira_made_typographic():
         '<p>See <a class="issue-link" data-issue-key="WID-2" href="x"><del>WID-2</del></a></p>'
     )
     item = f'<item><key>WID-1</key><comments><comment id="5">{escape(comment)}</comment></comments>'
-    *_, review = jira.read_xml(io.BytesIO(f"<rss>{item}</item></rss>".encode()), "export.xml")
+    *_, review = read(f"<rss>{item}</item></rss>".encode())
     assert (review.comment_id, review.body) == ("7", "See WID-2")

@@ -4,8 +4,8 @@ import io
 import pytest
 
 from flakymine.core.records import Message, Problem
-from flakymine.readers.mail import is_mail, next_record_start, read_mail, read_stream, recognise
 from flakymine.readers.mail import mbox as mbox_module
+from flakymine.readers.mail.mbox import is_mail, read_mail, read_stream, recognise
 from flakymine.readers.registry import Content
 from tests.readers.mail.writing import ENVELOPE, SENT, comment, from_mbox, mail, mbox
 
@@ -110,19 +110,6 @@ def test_an_error_of_the_stream_comes_after_the_whole_mails():
 
 def test_small_reads_give_the_same():
     assert list(read_stream(Content(Trickle(THREE), "list.mbox"))) == from_mbox(THREE)
-
-
-def test_parts_give_what_the_whole_gives():
-    starts = {next_record_start(io.BytesIO(THREE), offset) for offset in range(1, len(THREE))}
-    assert starts == {len(mbox(comment(1))), len(mbox(comment(1), mail())), None}
-    for start in starts - {None}:
-        rest = read_stream(Content(io.BytesIO(THREE[start:]), "list.mbox", start))
-        assert [*from_mbox(THREE[:start]), *rest] == from_mbox(THREE)
-
-
-def test_a_start_is_found_beyond_a_long_mail():
-    long = mbox(mail("log line\n" * 100_000))
-    assert next_record_start(io.BytesIO(long + THREE), 1) == len(long)
 
 
 def test_a_mail_past_the_limit_costs_only_itself(monkeypatch):

@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from flakymine.readers.mail import read_mail
+from flakymine.readers.mail.mbox import read_mail
 from tests.readers.mail.writing import SENT, mail, read, read_one
 
 

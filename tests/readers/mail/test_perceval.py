@@ -1,4 +1,4 @@
-from flakymine.readers.mail import read_json
+from flakymine.readers.json_records import read_value
 from tests.readers.mail.writing import PULL, SENT, gitbox, read_one
 
 
@@ -11,7 +11,7 @@ def read_item(body, **headers):
         **headers,
     }
     item = {"backend_name": "Pipermail", "updated_on": SENT.timestamp(), "data": data}
-    [message] = read_json(item, "items.json")
+    [message] = read_value(item, "items.json")
     return message
 
 

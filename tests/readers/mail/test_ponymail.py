@@ -1,6 +1,6 @@
 import pytest
 
-from flakymine.readers.mail import read_json
+from flakymine.readers.json_records import read_value
 from tests.readers.mail.writing import PULL, SENT, gitbox, read_one
 
 BODY = gitbox("bo commented on PR #12:", f"{PULL}#issuecomment-345", "It hangs. " * 30)
@@ -20,7 +20,7 @@ def email(**fields):
 
 
 def read(value):
-    return list(read_json(value, "pony.json"))
+    return list(read_value(value, "pony.json"))
 
 
 def test_an_email_is_the_same_message_as_its_source():
@@ -69,4 +69,4 @@ def test_an_answer_without_mail_says_so():
     "value", [7, {}, {"emails": ["a@example.org"]}, {"title": "x", "body": ""}]
 )
 def test_other_json_is_left_alone(value):
-    assert read_json(value, "x.json") is None
+    assert read_value(value, "x.json") is None

@@ -3,7 +3,7 @@
 import io
 from datetime import UTC, datetime
 
-from flakymine.readers.mail import read_mail, read_stream
+from flakymine.readers.mail.mbox import read_mail, read_stream
 from flakymine.readers.registry import Content
 
 SENT = datetime(2024, 3, 5, 10, 11, 12, tzinfo=UTC)

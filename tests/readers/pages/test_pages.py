@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from flakymine.core.records import Problem
 from flakymine.readers.pages import read_html, read_text
 from tests.readers.mail.writing import FOOTER, PULL, SENT, gitbox, indented, read_one
 
@@ -148,7 +147,7 @@ def expected(mails):
 
 
 @pytest.mark.parametrize("write", [pony_text, search_text])
-@pytest.mark.parametrize("save", [str, squeezed, lambda text: text.replace("\n", "\r\n")])
+@pytest.mark.parametrize("save", [str, squeezed])
 def test_pages_of_many_mails_as_text(write, save):
     assert gist(read_text(save(write(MAILS)), "page.txt")) == expected(MAILS)
 
@@ -228,25 +227,6 @@ def test_a_hidden_address_is_revealed():
         "NAME", f'<a data-cfemail="{hidden}">[hidden]</a>'
     )
     assert read_html(page, "x")[0].body == "test@fast fails"
-
-
-@pytest.mark.parametrize(
-    ("reader", "page", "cause"),
-    [
-        (read_html, '<a href="2024-March.txt.gz">Gzip</a>', "index"),
-        (read_html, '<li><a href="msg00012.html">Gears</a></li>', "index"),
-        (read_html, '<table id="msglist"></table>', "index"),
-        (read_html, f'<i>{BANNER}</i><a href="?thread=k1">Gears</a>', "index"),
-        (read_html, '<script src="js/ponymail.js?r=1"></script>', "application page"),
-        (read_text, f"{BANNER}\n2024-03\n2024-02", "index"),
-        (read_text, "Archive\tView by:\tDownloadable version\nMarch 2024:", "index"),
-        (read_text, "No data\n", "does not have"),
-    ],
-)
-def test_pages_without_mail_say_what_they_are(reader, page, cause):
-    (problem,) = reader(page, "x")
-    assert isinstance(problem, Problem)
-    assert cause in problem.reason
 
 
 def test_other_pages_are_left_alone():

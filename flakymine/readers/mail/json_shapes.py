@@ -8,6 +8,7 @@ from typing import Any
 from flakymine.core.dates import from_epoch, parse_date
 from flakymine.core.decoding import unix_lines
 from flakymine.core.records import Message, Problem, is_jira_key
+from flakymine.readers.json_fields import Fields
 from flakymine.readers.mail.gitbox import read_notification
 from flakymine.readers.mail.kinds import interpret
 from flakymine.readers.mail.mime import MAX_HEADER_CHARS, decode_header
@@ -24,9 +25,8 @@ _HEADERS = {
 }
 
 
-def read_json(value: object, source: str) -> Iterable[Message | Problem] | None:
-    if not isinstance(value, dict):
-        return None
+def read_record(record: Fields) -> Iterable[Message | Problem] | None:
+    value, source = record.values, record.source
     if (answer := _read_pony_mail(value, source)) is not None:
         return answer
     if (mail := _read_perceval(value, source)) is not None:

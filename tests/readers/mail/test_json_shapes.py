@@ -2,14 +2,14 @@ import gzip
 import json
 
 from flakymine.core.records import Reference
-from flakymine.readers.mail import read_json
+from flakymine.readers.json_records import read_value
 from tests.readers.mail.writing import PULL, SENT, gitbox
 
 
 def test_a_relayed_notification_that_was_scraped_from_jira():
     body = gitbox("bo merged PR #12:", PULL)
     record = {"issue": "WID-3", "created": "2024-03-05T11:11:12.000+0100", "body": body}
-    (merge,) = read_json(record, "comments.jsonl")
+    (merge,) = read_value(record, "comments.jsonl")
     assert (merge.id, merge.created_at) == ("apache/widget#12/merged", SENT)
     assert merge.references == (Reference("closes", "WID-3"),)
 
@@ -21,7 +21,7 @@ def test_every_real_relay_is_read(shared):
     ]
     assert len(records) == 195
     for record in records:
-        messages = read_json(record, "comments.jsonl")
+        messages = read_value(record, "comments.jsonl")
         assert messages[0].url in record["body"]
         for message in messages:
             assert message.date_precision == "second"
