@@ -47,7 +47,9 @@ class Model(msgspec.Struct, frozen=True, dict=True):
     def margins(self, batch: Sequence[Mapping[str, float]]) -> Array:
         """The log-odds of every question, in a row for each set of features."""
         rows, matrix = self._table
-        starts, taken, values = [], [], []
+        starts: list[int] = []
+        taken: list[int] = []
+        values: list[float] = []
         for features in batch:
             known = [name for name in features if name in rows]
             starts.append(len(taken))
@@ -59,7 +61,8 @@ class Model(msgspec.Struct, frozen=True, dict=True):
 
 
 def probabilities(margins: Array) -> Array:
-    return (1 + np.tanh(margins / 2)) / 2
+    found: Array = (1 + np.tanh(margins / 2)) / 2
+    return found
 
 
 def load_model(path: str | None) -> Model:

@@ -129,7 +129,7 @@ class LabelledThread:
             # A merge repeats its pull request's title, and knows less than the description.
             is_repeat = note.message.action == "merged" and note is not self._lead
             if topic and topic.confidence >= LIKELY and not is_repeat:
-                own = _aims_of_change(note) if self.is_change else ["report"]
+                own: list[Aim] = _aims_of_change(note) if self.is_change else ["report"]
                 if not own and note.facts.title.intent == "debug":
                     own = ["report"]
                 aims = dict.fromkeys(own, topic) | aims

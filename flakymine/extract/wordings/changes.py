@@ -114,8 +114,10 @@ WORDS = {
     + words(
         r"debug(?:ging)?|investigat\w+|diagnos\w+|repro(?:duc\w+)?|poke|measur\w+|troubleshoot\w*",
         rf"(?:add|more|extra|improve|better|print|dump|enable|increase)\w*{gap(2)}"
-        r"(?:log(?:s|ging)?|output|diagnostics|verbosity)",
-        rf"(?:print|dump|log|capture|upload|collect)\w*{gap(5)}(?:when|if|on){gap(5)}(?:fail\w*"
+        r"(?:log(?:s|ging)?|output|diagnostics|verbosity)|(?:show|print) (?:a |the )?(?:back"
+        r"|stack ?)trace",
+        rf"(?:print|dump|log|capture|upload|collect|show)\w*{gap(5)}(?:when|if|on){gap(5)}"
+        r"(?:fail\w*"
         r"|times? out|hangs?|flakes)",
         r"do not merge|don't merge|dnm",
     ),
@@ -127,7 +129,8 @@ WORDS = {
     r"(?:\[[^\]]{1,30}\] ?|[\w(), -]{1,30}: )*(?:add|introduce|implement|create)\w* .*"
     r"(?:tests?|coverage)\b",
     "stabilises_test": words(
-        r"(?:more|less) (?:robust|reliable|stable|deterministic|resilient|racy|brittle|fragile"
+        r"(?:more|less) (?:robust|reliable|stable|deterministic|resilient|random|racy|brittle"
+        r"|fragile"
         r"|sensitive to (?:timing|load|order)|(?:timing|order)[- ]\w+)",
         r"(?:independent of|(?:not|\w+n't|avoid|stop|from) (?:depend|rely)(?:ing)? on) (?:the )?"
         r"(?:[\w]+[ -])?(?:order\w*|timing|scheduling|clock|sleeps?|speed)",
@@ -175,6 +178,17 @@ WORDS = {
     r"\W*(?:(?:list of|tracking(?: issue)?(?: for|:)) (?:\w+ )?flake?y tests"
     r"|flake?y tests? (?:list|tracker|tracking(?: issue)?))\W*$",
     "since_change": words(r"(?:after|since|due to|by|with) (?:#\d+|[a-z]{2,20}-\d+)|broken?"),
+    # What these changes list of flakes is another project's, or another change's.
+    "upgrade": (
+        r"\b(?:bump|upgrade|update|vendor)\w* (?:\S+ ){1,4}(?:to|from) v?\d|\bvendor(?:ed)?\b"
+    )
+    r"|\brollup\b|^merge (?:branch|remote)|^release v?\d",
+    "docs": r"^(?:docs?\b|document)",
+    "proposes": (
+        r"^(?:[\w() -]{1,30}: )?(?:allow|support|evaluate|consider|track|provide|implement)\b"
+    )
+    r"|(?<!xtest )\bshould\b",
+    "is_disabled": words(r"(?:is|are|been|was|were|currently) (?:disabled|skipped|muted|ignored)"),
     "umbrella": words(
         r"umbrella|tracking|tracker|meta|epic|list of|tally|(?:test )?reliability report"
     ),

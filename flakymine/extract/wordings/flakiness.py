@@ -109,6 +109,15 @@ WORDS = {
     "unreleased": words(r"stable|stabili[sz]\w+|crates?|features?|gated|apis?|compiler|channels?"),
     "condition": "^if ",
     "no_more": words("no more"),
+    "wish": words(
+        r"would (?:be (?:nice|good|great|useful|helpful)|help|like)|feature request|proposal|rfc"
+        r"|question|how (?:do|can) (?:i|we)|ideas|brainstorm\w*|no way to|(?:ability|option) to"
+    ),
+    # A user of a build tool or a test framework tells of their own builds and tests.
+    "users_project": words(
+        r"(?:my|our) (?:own )?(?:\w+ )?(?:project|app|application|crate|library|service|company)"
+        r"|(?:my|our own) (?:tests?|specs?|builds?)|reproducer|steps to reproduce|describe the bug"
+    ),
     "of_users": words(r"users?|customers?|production|in prod|in the wild"),
     "aside": words(
         r"unrelated|note that|still|separate(?:ly)?|follow-?up"
@@ -166,18 +175,24 @@ WORDS = {
         r"fails? (?:for me )?locally|make check|fresh clone|compil\w+ (?:error|fail\w+)",
     ),
     "can_fail": words(rf"(?:can|may|might|could) (?:\w+ )?(?:{FAILS}|time out)"),
+    "known_cause": words(
+        r"renamed|no longer (?:exists?|builds?|compiles?)|(?:not|\w+n't|fails? to) compile|expired"
+        r"|deprecated|(?:is|are) missing|not (?:supported|installed|implemented)|unsupported|forgot"
+        r"|typo|each time|(?:on|in) (?:each|every) (?:\w+ )?(?:run|build)"
+    ),
     "platform": words(
         r"windows|cygwin|mac ?os|os ?x|solaris|\w+bsd|aix|ppc\w*|s390x?|arm(?:64)?|aarch64"
         r"|(?:32|64)[- ]bit|big[- ]endian|(?:jdk|java|python|gcc|clang|go|node|ruby) ?\d[\d.]*|ibm"
     ),
     "timing": words(
-        r"rac(?:e[sd]?|ing)|timing(?! out)|sleep\w*|a?wait\w*|poll\w*|not (?:yet )?ready"
+        r"rac(?:e[sd]?|ing)|timing(?! out)|late|gc|sleep\w*|a?wait\w*|poll\w*|not (?:yet )?ready"
         r"|too (?:short|soon|early|late|fast|quickly|tight|small)|in time|slow\w*|asynchronous\w*"
         r"|async"
     ),
     "shared_state": words(
         r"(?:already )?in use|bindexception|(?:ephemeral|free|fixed|hard-?coded|random|same) ports?"
-        r"|port (?:clash|collision|conflict)\w*|(?:previous|other|earlier|subsequent) tests?"
+        r"|port (?:clash|collision|conflict)\w*|(?:previous|other|earlier|subsequent|next|later"
+        r"|whichever) tests?"
         r"|pollut\w+"
         r"|left ?overs?|in parallel|(?:any|different|random|specific|particular) order|interfer\w+"
     ),

@@ -97,7 +97,7 @@ _LANDING = words(
     rf"(?:{HASH}|r\d+)|(?:landed|merged|commit?ted) as url",
     r"^(?:(?:thanks|lgtm|\+1)\W+(?:\S+ )?)?(?:merged|commit?ted|landed)"
     r"(?: (?:it|this|manually|now))?(?=\W*$|\W+thank)",
-    r"(?:i|i've|i have|just) (?:just )?(?:commit?ted|merged|landed) (?:this|it)"
+    r"(?:i|i've|i have|just) (?:just )?(?:commit?ted|merged|landed) (?:this|it)(?! (?:in)?to #)"
     r"|committed revision \d+",
     r"^(?:squashed|rebased|reviewed|approved) and (?:merged|landed|pushed|committed)"
     rf"|^(?:this is |it's )?(?:in|on) {MAINLINE} now",
@@ -180,6 +180,7 @@ WORDS = {
         r"(?:since|after|caused by|introduced (?:by|in)|due to|bisect\w* to|suspect) url"
     ),
     "own_patch": words(r"(?:the|this|my|your|attached) (?:\w+ )?patch|for me|\S+\.patch"),
+    "long_ago": words(r"a while since|last (?:saw|seen)|(?:years|months) ago"),
     "goes_on": words(r"still|again|started|began|but|however|introduced|broke|worse"),
     "no_cure": words(
         r"dup(?:e|licate)?|favou?r|revert\w*|delet\w+|remov\w+ (?:the|this) test|stale"
@@ -248,7 +249,7 @@ STATEMENTS = {
         "same_elsewhere": words(
             r"(?:the )?same (?:one|here|issue|error|failure|problem|for|on|in|is|has|bug|with"
             rf"|test(?= fail| again| on| in))|^same(?:{_NO_OTHER_NOUN}|(?= thing| story| deal"
-            r"| again| symptom| stack| trace))|^ditto|me (?:too|three)",
+            r"| again| symptom| stack| trace))|^ditto|(?<!to )me (?:too|three)",
             r"(?:my|our) (?:\w+ )?(?:prs?|branch|builds?|runs?|ci|machine|laptop|change|patch|cl"
             r"|fork) (?:again|too|as well)",
             r"(?:^\W*(?:and |now )?(?:on|in) (?:\S+ ){1,4}|^\W*\S+ )(?:too|as well)(?=\W*$|[,:]"
