@@ -51,3 +51,30 @@ def test_an_issue_of_watchflakes_is_a_report_and_its_notices_are_sightings():
     )
     assert study.incidents.test.tolist() == ["TestTrim"]
     assert sorted(study.events.rule) == ["bot_sighting", "text.flaky_word"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "expected"),
+    [
+        ("WICK-7. test_gzip fails again at random. (ines: rev 4be91c0)", ["fix_merged"]),
+        ("WICK-7. Disable test_gzip", ["test_disabled"]),
+        ("WICK-9. test_gzip fails again at random", []),
+        ("", ["fix_merged"]),
+    ],
+)
+def test_a_build_servers_echo_of_a_commit_is_never_a_report(subject, expected):
+    body = f"FAILURE: Integrated in wick-trunk #41 (See [https://ci.example.org/job/wick/41/])\n{subject}"
+    message = fm.Message(body=body, title="Flaky test_gzip", thread="WICK-7", author="hudson")
+    assert fm.classify(message).labels == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "author", "expected"),
+    [
+        ("https://ci.example.org/job/wick/7/", "WickRobot", ["flaky_report"]),
+        ("CL https://golang.org/cl/4100 mentions this issue.", "gopherbot", ["fix_proposed"]),
+        ("It began after https://golang.org/cl/4100 .", "ines", []),
+    ],
+)
+def test_bare_links_under_a_report(body, author, expected):
+    assert fm.classify(body, title="Flaky test_gzip", author=author).labels == expected

@@ -181,13 +181,13 @@ WORDS = {
     # What these changes list of flakes is another project's, or another change's.
     "upgrade": (
         r"\b(?:bump|upgrade|update|vendor)\w* (?:\S+ ){1,4}(?:to|from) v?\d|\bvendor(?:ed)?\b"
-    )
-    r"|\brollup\b|^merge (?:branch|remote)|^release v?\d",
+        r"|\brollup\b|^merge (?:branch|remote)|^release v?\d"
+    ),
     "docs": r"^(?:docs?\b|document)",
     "proposes": (
         r"^(?:[\w() -]{1,30}: )?(?:allow|support|evaluate|consider|track|provide|implement)\b"
-    )
-    r"|(?<!xtest )\bshould\b",
+        r"|(?<!xtest )\bshould\b"
+    ),
     "is_disabled": words(r"(?:is|are|been|was|were|currently) (?:disabled|skipped|muted|ignored)"),
     "umbrella": words(
         r"umbrella|tracking|tracker|meta|epic|list of|tally|(?:test )?reliability report"
