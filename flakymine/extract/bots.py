@@ -31,7 +31,7 @@ _PERSON = re.compile(
 # The reports of a patch's checks, of its coverage and of its conflicts.
 _ROUTINE = re.compile(
     r"[-+]1 overall|Here are the results of testing|Codecov|Coverage (?:Status|Report)"
-    r"|Build succeeded[^\n]{0,200}\n+- \S+ http"
+    r"| : (?:SUCCESS|FAILURE) in \d"
     r"|supplementary metadata|contributor license|\bCLA\b"
 )
 _UNDER_REVIEW = re.compile(

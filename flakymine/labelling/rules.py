@@ -51,7 +51,10 @@ CONTEXT_RULES = (
     Rule("failed_test", "title.failure_word title.about_tests|run"),
     Rule("failed_test", "tests failure|chance terse -title.intent"),
     Rule("failed_test", "title.varies|passes_on_retry terse -title.intent"),
-    Rule("doubted", "steady|breakage|known_cause|title.known_cause|title.platform|title.steady|title.breaks_after|thread.steady"),
+    Rule(
+        "doubted",
+        "steady|breakage|known_cause|title.known_cause|title.platform|title.steady|title.breaks_after|thread.steady",
+    ),
     Rule("toggles", "title.skip|title.unskip"),
     Rule("acts", "description -title.debug -title.remove -title.add -lookalike -undone"),
     Rule("on_a_test", "title.about_tests|toggles"),
@@ -76,31 +79,23 @@ _RULES = (
     Rule("issue", "title.disables -steady -breakage", "title.disabled_by_issue"),
     Rule("issue", "title.quarantine title.skip title.test_name", "title.quarantine_word", 0.75),
     Rule("issue", "title.erratic points_to_test -lookalike", "title.erratic_with_test", 0.85),
-    Rule("issue", "title.erratic on_tests failure -lookalike", "title.erratic_with_test", 0.85),
     Rule("issue", "flaky points_to_test|terse|failed_test -lookalike", "text.{}", 0.85),
     Rule("issue", "cures tests -lookalike", "text.{}", 0.75),
     Rule("issue", "tracker_label -lookalike", "tracker_label", 0.85),
     Rule("issue", "erratic failed_test -steady -lookalike", "text.{}", 0.75),
-    Rule("issue", "unrelated failed_test -steady -lookalike", "text.{}", 0.75),
     Rule("issue", "title.can_fail|can_fail title.test_name -steady", "text.can_fail", 0.7),
-    Rule("issue", "timing|shared_state|title.shared_state title.test_name -doubted", "text.{}", 0.6),
     Rule("issue", "title.varies failed_test -steady -lookalike", "title.outcome_varies", 0.7),
     Rule("issue", "varies.stated failed_test brief -steady", "text.outcome_varies", 0.65),
     Rule("issue", "thread.flaky|thread.erratic failed_test -steady", "thread.{}", 0.7),
-    Rule("issue", "thread.seen_again failed_test -doubted", "thread.seen_again", 0.65),
     Rule("issue", "run tests failed_test -long -doubted -lookalike", "ci_failure", 0.55),
     Rule("change", "title.flaky acts", "title.{}", 0.95),
-    Rule("change", "title.flaky title.add title.flaky_word|title.steadying", "title.{}", 0.9),
     Rule("change", "title.quarantine toggles -steady", "title.quarantine_word", 0.75),
     Rule("change", "title.erratic points_to_test|toggles acts", "title.erratic_with_test", 0.85),
-    Rule("change", "title.erratic title.failure_word on_tests acts", "title.erratic_with_test"),
     Rule("change", "tracker_label acts", "tracker_label", 0.85),
     Rule("change", "cures title.about_tests|brief|points_to_test acts", "text.{}", 0.85),
     Rule("change", "flaky title.about_tests|brief acts -flaky_aside", "text.{}"),
-    Rule("change", "flaky title.debug", "text.{}", 0.7),
     Rule("change", "no_longer title.unskip", "text.{}"),
     Rule("change", "erratic on_a_test acts -steady", "text.{}", 0.7),
-    Rule("change", "may_flake on_a_test points_to_test|title.intent acts -steady", "text.{}", 0.7),
     Rule(
         "change", "title.varies title.test_name|toggles acts -steady", "title.outcome_varies", 0.7
     ),
@@ -111,7 +106,6 @@ _RULES = (
         0.65,
     ),
     Rule("change", "title.steadying run|failure acts -steady", "title.steadying_change", 0.65),
-    Rule("change", "run title.fix tests acts -steady -breakage", "fixes_ci_failure", 0.55),
     Rule(
         "change", "chance on_a_test|tests|on_tests terse acts -steady", "text.outcome_varies", 0.65
     ),
@@ -126,8 +120,7 @@ _RULES = (
     Rule("change.fix", "title.also_fixes|cures title.unskip -title.undoes"),
     Rule("reply.flaky_report", "shown bot again", "bot_sighting"),
     Rule("reply.flaky_report", "shown bot names_titles_test|bare -notice -claim", "bot_sighting"),
-    Rule("reply.flaky_report", "again comment shown -long -steady -bot", "seen_again", 0.9),
-    Rule("reply.flaky_report", "again comment log -steady -bot", "seen_again", 0.9),
+    Rule("reply.flaky_report", "again comment shown log|short -steady -bot", "seen_again", 0.9),
     Rule("reply.flaky_report", "again comment -essay -has_ended -steady -bot", "seen_again", 0.75),
     Rule("reply.flaky_report", "again fresh few_words", "seen_again", 0.75),
     Rule("reply.flaky_report", "log fresh -essay", "failure_shown"),
@@ -168,7 +161,6 @@ _RULES = (
     Rule(
         "remark.flaky_report", "failure in_passing rerun tests|log", "text.unrelated_failure", 0.7
     ),
-    Rule("remark.flaky_report", "erratic in_passing tests", "text.{}", 0.7),
     Rule(
         "remark.flaky_report",
         "erratic in_passing to_the_point pull specific|passes_on_retry|failure|few_words",
@@ -177,13 +169,7 @@ _RULES = (
     ),
     # Where flakiness is the subject under discussion, only a fresh failure is a report.
     Rule("remark.flaky_report", "unrelated comment in_fix -steady", "text.{}"),
-    Rule("remark.flaky_report", "flaky comment in_fix other_flake failure", "text.{}", 0.7),
-    Rule("remark.flaky_report", "flaky comment in_fix names_other_test -analysis", "text.{}", 0.7),
-    Rule("remark.flaky_report", "again comment in_fix failure shown -steady", "seen_again", 0.7),
     Rule("remark.flaky_report", "again comment in_fix has_not_stopped -steady", "seen_again", 0.7),
-    Rule(
-        "remark.flaky_report", "unrelated|flaky_aside description pull -lookalike", "text.{}", 0.6
-    ),
     Rule("remark.fix_merged", "fixed_flake comment -in_fix", "says_fixed_flake", 0.7),
     Rule("remark.test_disabled", "skipped_flake comment -in_fix", "says_skipped_flake", 0.7),
     Rule("rerun", "rerun"),

@@ -180,6 +180,7 @@ def _message(row: Row) -> Message:
         author=row.get("author") or None,
         body=(row.get("body") or "").replace("\r\n", "\n"),
         sequence=row.get("position"),
+        tracker_labels=tuple(row.get("tracker_labels", ())),
     )
 
 
