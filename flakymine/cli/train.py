@@ -16,24 +16,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source.add_argument(
         "--reference",
         metavar="FOLDER",
-        help="train from nothing on the reference labels and corpora",
+        help="train from nothing on a reference folder; without -o, replace what ships",
     )
     parser.add_argument(
         "archives", nargs="*", metavar="PATH", help="the archives that the labels point into"
     )
-    parser.add_argument(
-        "-o", "--output", required=True, metavar="FILE", help="where to write the model"
-    )
+    parser.add_argument("-o", "--output", metavar="FILE", help="where to write the model")
 
 
 def run(args: argparse.Namespace) -> int:
     from flakymine.learning.training import retrain, train
 
+    if args.labels and not args.output:
+        raise FlakymineError("--labels needs -o: where to write the model")
     if args.labels:
         path = train(args.labels, *args.archives, output=args.output)
     elif args.archives:
         raise FlakymineError("--reference takes no archives: it reads the corpora in its folder")
     else:
         path = retrain(args.reference, args.output)
-    print(plain(f"Wrote {path}. To use it, give its path as `model` in the configuration."))
+    use = " To use it, give its path as `model` in the configuration." if args.output else ""
+    print(plain(f"Wrote {path}.{use}"))
     return 0

@@ -16,8 +16,7 @@ from flakymine.extract.threads import flaky_label
 from flakymine.extract.titles import TITLED_ACTIONS, TitleReading
 from flakymine.labelling.rules import CONTEXT_RULES, QUESTIONS, RULES, Question
 
-TOKEN_PATTERN = r"(?<![\w@~/.-])[a-z]{2,20}(?:n't)?(?![\w@/])|\?|\+1"
-_TOKEN = re.compile(TOKEN_PATTERN)
+_TOKEN = re.compile(r"(?<![\w@~/.-])[a-z]{2,20}(?:n't)?(?![\w@/])|\?|\+1")
 _TEST_NAME = re.compile(r"\bx+test\b")
 _NUMBER = re.compile(r"#\d+|\b[a-z]{2,20}-\d{2,6}\b")
 _TEST_FILE = re.compile(r"test|spec|e2e", re.IGNORECASE)
@@ -28,23 +27,13 @@ _LENGTHS = {"bare": 30, "few_words": 80, "terse": 200, "brief": 500, "short": 60
 # What a comment learns of its thread's title, and a description of its thread's replies.
 _OF_TITLE = ("flaky", "about_tests", "skip", "unskip", "is_tooling", "failure_word")
 _OF_REPLIES = (
-    *(
-        "flaky",
-        "erratic",
-        "cures",
-        "may_flake",
-        "no_longer",
-        "steady",
-        "breakage",
-        "again",
-        "quiet",
-    ),
-    *("chance", "varies.stated", "timing", "shared_state", "passes_locally", "can_fail"),
+    *("flaky", "erratic", "cures", "may_flake", "no_longer", "steady", "breakage", "again"),
+    *("quiet", "chance", "varies.stated", "timing", "shared_state", "passes_locally", "can_fail"),
     *("passes_on_retry", "failure_frequency", "order_dependent", "under_load", "platform"),
 )
-_OF_CHANGE: tuple[Question, ...] = ("change", "change.fix", "change.skip", "change.unskip")
-_OF_COMMENT = tuple(one for one in QUESTIONS if one.startswith(("reply", "remark", "rerun")))
+_OF_AIM: tuple[Question, ...] = ("change.fix", "change.skip", "change.unskip")
 _OF_REPLY = tuple(one for one in QUESTIONS if one.startswith("reply"))
+_OF_REMARK = tuple(one for one in QUESTIONS if one.startswith(("remark", "rerun")))
 
 
 class Sample(NamedTuple):
@@ -69,50 +58,69 @@ def is_change(messages: Sequence[Message]) -> bool:
 def make_samples(thread: Sequence[Reading]) -> Iterator[tuple[int, Sample]]:
     """The samples of the messages that were read, each with its message's position.
 
-    Without a description, the title that all messages repeat stands for one, at the first.
+    What is asked of a message that passed the gate never depends on one that did not, so a thread
+    that is no report has the same labels however deeply it is read.
     """
-    read = [(at, one) for at, one in enumerate(thread) if one.title and one.prose]
-    if not read:
-        return
-    of_change = is_change([reading.message for reading in thread])
+    if any(reading.prose for reading in thread):
+        of_change = is_change([reading.message for reading in thread])
+        yield from _descriptions(thread, of_change=of_change)
+        yield from _comments(thread, of_change=of_change)
+
+
+def _descriptions(thread: Sequence[Reading], *, of_change: bool) -> Iterator[tuple[int, Sample]]:
+    """Without a description, the title that all messages repeat stands for one."""
     describing = TITLED_ACTIONS if of_change else ("opened",)
-    about: tuple[Question, ...] = _OF_CHANGE if of_change else ("issue",)
-    is_candidate = thread[0].is_candidate
-    shared = _of_thread(thread) if is_candidate else {}
-    is_described = any(reading.message.action in describing for reading in thread)
-    follows_patch = False
-    for position, reading in read:
-        assert reading.title and reading.prose
-        message, facts = reading.message, reading.facts
-        if is_candidate and not is_described:
-            is_described = True
-            marks = _title_marks(reading.title) | shared | _shape(description=1, terse=1, brief=1)
-            yield position, _sample(about, marks, reading.title.words, "")
-        marks = reading.prose.marks | _of_message(reading, of_change=of_change)
-        words = reading.prose.words[:_PROSE_CHARS]
-        if message.action in describing:
-            marks |= _title_marks(reading.title) | shared | _shape(description=True)
-            questions = about if is_candidate else about[1:]
-            if message.action == "opened" and reading.passed_gate:
-                questions += ("remark.flaky_report", "rerun")
-                questions += () if of_change else ("reply.test_disabled",)
+    described = [at for at, reading in enumerate(thread) if reading.message.action in describing]
+    asked = _OF_AIM if of_change else ()
+    shared = _shape(description=True)
+    if thread[0].is_candidate:
+        asked = ("change" if of_change else "issue", *asked)
+        shared |= _of_thread(thread)
+    for position in described or [0]:
+        reading, questions = thread[position], asked
+        if not (reading.title and reading.prose):
+            continue
+        marks, words = _title_marks(reading.title) | shared, ""
+        if described:
+            marks |= reading.prose.marks | _of_message(reading, of_change=of_change)
+            words = reading.prose.words
+        else:
+            marks |= _shape(**dict.fromkeys(_LENGTHS, True), pull=of_change)
+        if reading.message.action == "opened" and reading.passed_gate:
+            questions += ("remark.flaky_report", "rerun")
+            questions += () if of_change else ("reply.test_disabled",)
+        if questions:
             yield position, _sample(questions, marks, reading.title.words, words)
-        elif message.action not in TITLED_ACTIONS and message.body:
-            title = reading.title.marks
+
+
+def _comments(thread: Sequence[Reading], *, of_change: bool) -> Iterator[tuple[int, Sample]]:
+    follows_patch = False
+    for position, reading in enumerate(thread):
+        message, facts = reading.message, reading.facts
+        if (
+            reading.title
+            and reading.prose
+            and message.body
+            and message.action not in TITLED_ACTIONS
+        ):
+            title, words = reading.title.marks, reading.prose.words
+            marks = reading.prose.marks | _of_message(reading, of_change=of_change)
             marks |= {f"title.{name}": title[name] for name in _OF_TITLE if name in title}
             marks |= _shape(
                 comment=True,
                 in_fix="is_tooling" in title or (of_change and "flaky" in title),
-                follows_patch=follows_patch,
-                # A robot tests each patch that is attached to a ticket.
-                before_check=not of_change
-                and any(map(_is_check, thread[position + 1 : position + 2])),
                 by_reporter=position and message.author == thread[0].message.author,
+                before_check=any(map(_is_check, thread[position + 1 : position + 2])),
             )
-            questions = _OF_COMMENT if reading.passed_gate else _OF_REPLY
-            yield position, _sample(questions, marks, "", words)
-        follows_patch |= "before_check" in marks or "patch" in facts.cues
-        follows_patch |= any(link.sense == "may_fix" for link in facts.links)
+            if not of_change:
+                yield (
+                    position,
+                    _sample(_OF_REPLY, marks | _shape(follows_patch=follows_patch), "", words),
+                )
+            if reading.passed_gate:
+                yield position, _sample(_OF_REMARK, marks, "", words)
+        is_offer = any(link.sense == "may_fix" for link in facts.links)
+        follows_patch |= is_offer or "patch" in facts.cues or _is_check(reading)
 
 
 def _sample(questions: tuple[Question, ...], marks: Marks, title: str, prose: str) -> Sample:
@@ -122,10 +130,11 @@ def _sample(questions: tuple[Question, ...], marks: Marks, title: str, prose: st
         for rule in RULES[question]:
             if cue := rule.match(marks):
                 reasons.setdefault(question, {})[rule.condition] = Reason(*cue, rule.confidence)
-    return Sample(questions, marks, reasons, title, prose)
+    return Sample(questions, marks, reasons, title, prose[:_PROSE_CHARS])
 
 
 def _is_check(reading: Reading) -> bool:
+    """Whether it is a robot's report on a patch that was attached just before."""
     return reading.facts.is_bot and is_routine(reading.message.body)
 
 

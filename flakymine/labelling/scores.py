@@ -107,8 +107,9 @@ def _scores(reading: Reading, answers: _Answers, least: float) -> Scores:
     ]
     rerun = likely.get("rerun")
     # A command is syntax, where a sentence about a re-run is left to the model.
-    if facts.rerun and (facts.rerun.confidence >= _COMMAND or facts.rerun.needs_earlier):
-        rerun = Reason(facts.rerun.rule, facts.rerun.evidence, facts.rerun.confidence)
+    said = facts.rerun if reading.passed_gate else None
+    if said and (said.confidence >= _COMMAND or said.needs_earlier):
+        rerun = Reason(said.rule, said.evidence, said.confidence)
     return Scores(
         topic=answers.get("issue") or answers.get("change"),
         aims=dict(sorted(aims, key=lambda pair: -pair[1])),

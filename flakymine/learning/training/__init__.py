@@ -13,7 +13,7 @@ from flakymine.core.arguments import checked_path
 from flakymine.core.config import Config
 from flakymine.core.errors import FlakymineError
 from flakymine.core.files import check_output, write_file
-from flakymine.labelling.model import Model, load_model
+from flakymine.labelling.model import SHIPPED_WEIGHTS, Model, load_model
 from flakymine.learning.label_files import LabelledRow, LabelledSource, MessageIndex, read_labelled
 from flakymine.learning.training.examples import KnownThread, examples_of
 from flakymine.learning.training.fitting import adapt, fit
@@ -43,10 +43,19 @@ def train(labels: LabelledSource, *archives: _Path, output: _Path) -> Path:
     return write_model(adapt(load_model(None), examples), path)
 
 
-def retrain(reference: _Path, output: _Path) -> Path:
-    """Train from nothing on a reference folder, less what is held out or set aside."""
-    path = _checked_output(output)
-    return write_model(fit(examples_of(Reference(reference).known_threads())), path)
+def retrain(reference: _Path, output: _Path | None = None) -> Path:
+    """Train from nothing on a reference folder, less what is held out or set aside.
+
+    Without `output` it replaces all that ships, the ranker of test names first: the model sees the
+    tests that it chooses.
+    """
+    path = _checked_output(output or SHIPPED_WEIGHTS)
+    known = list(Reference(reference).known_threads())
+    if output is None:
+        from flakymine.learning.names import rebuild_ranker
+
+        rebuild_ranker(known)
+    return write_model(fit(examples_of(known)), path)
 
 
 def write_model(model: Model, output: _Path) -> Path:

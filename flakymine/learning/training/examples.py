@@ -76,7 +76,12 @@ def make_examples(known: KnownThread, readings: Sequence[Reading]) -> Iterator[E
         labels, is_weak = known.labels.get(ids[position]), False
         if labels is not None:
             answers = _of_message(sample, labels, is_report=is_report, flaky=bool(flaky))
-        elif known.has_remark is not None and not flaky and remarks == [position]:
+        elif (
+            known.has_remark is not None
+            and not flaky
+            and remarks == [position]
+            and "remark.flaky_report" in sample.questions
+        ):
             answers, is_weak = {"remark.flaky_report": known.has_remark}, True
         else:
             continue

@@ -77,7 +77,8 @@ def _fit_group(
     common, *own = regression.coef_.reshape(1 + len(apart), -1)
     bias = {BIAS: round(float(regression.intercept_[0]), 2)}
     return {
-        question: _named((names[column] for column in used.tolist()), common + _OWN_SHARE * extra) | bias
+        question: _named((names[column] for column in used.tolist()), common + _OWN_SHARE * extra)
+        | bias
         for question, extra in zip(group, own or [0], strict=True)
     }
 
