@@ -10,7 +10,7 @@ from urllib.parse import quote
 import msgspec
 
 from flakymine.download.changes import Page, walk_changes
-from flakymine.download.client import Answer, DownloadError, Json, Params, if_missing
+from flakymine.download.client import DownloadError, Json, Params, if_missing
 from flakymine.download.job import Job
 from flakymine.download.pages import Pages
 from flakymine.download.times import Time, iso
@@ -97,12 +97,7 @@ class _GitLab(Tracker):
         order = {"scope": "all", "order_by": "updated_at", "sort": "asc"}
         params = {**filters, **order, "updated_after": iso(instant)}
         pages = Pages(self.job.client)
-        return pages.linked(pages.first(f"{self.api}/{kind}", params), _page)
-
-
-def _page(answer: Answer) -> Page:
-    times = [item.updated_at.timestamp() for item in answer.shaped(list[_Listed])]
-    return Page(answer.value, times, answer.served_at)
+        return pages.linked(pages.first(f"{self.api}/{kind}", params), _Listed)
 
 
 def _kind(item: Json) -> str:

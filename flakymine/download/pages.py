@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from http import HTTPStatus
 from urllib.parse import parse_qsl, urlsplit
 
@@ -44,11 +44,18 @@ class Pages:
                 return
             answer = self.follow(answer.next_url, url)
 
-    def linked(self, answer: Answer, read: Callable[[Answer], Page]) -> Page:
-        """The page that `read` makes of an answer, with the way to the next."""
-        page, link = read(answer), answer.next_url
-        if link:
-            page.following = lambda: self.linked(self.follow(link, answer.url), read)
+    def linked(
+        self, answer: Answer, shape: type, time: str = "updated_at", member: str | None = None
+    ) -> Page:
+        """The page of an answer, with the way to the next. `shape` checks each item's `time`."""
+        if answer.value is None:
+            return Page([], [], answer.served_at)
+        items: list[object] = answer.shaped(list[shape], member)  # type: ignore[valid-type]
+        times = [getattr(item, time).timestamp() for item in items]
+        page = Page(answer.value[member] if member else answer.value, times, answer.served_at)
+        page.whole = not (member and answer.value.get("incomplete_results"))
+        if link := answer.next_url:
+            page.following = lambda: self.linked(self.follow(link, answer.url), shape, time, member)
         return page
 
     def _get(self, url: str, params: Params, etag: str | None = None) -> Answer:

@@ -66,16 +66,14 @@ class PonyMailThread:
     def download(self, job: Job) -> None:
         """The thread's page is only a script. Its plain view holds the mail."""
         id = self.id
-        if (
-            "@" in id
-        ):  # The plain view escapes an id before it looks it up, so it needs a newer one.
+        # The plain view escapes an id before it looks it up, so it needs a newer one.
+        if "@" in id:
             answer = job.client.get_json(f"{self.server}/api/email.lua", {"id": id}, parse=_parse)
             mail = answer.shaped(Json)
             names = map(str, [mail.get("mid", id), *mail.get("permalinks", ())])
             id = next((name for name in names if re.fullmatch(r"\w+", name)), id)
-        PlainFile(f"{self.server}/api/plain?{urlencode({'thread': id})}", is_page=True).download(
-            job
-        )
+        url = f"{self.server}/api/plain?{urlencode({'thread': id})}"
+        PlainFile(url, is_page=True).download(job)
 
 
 @dataclass(frozen=True)
@@ -102,10 +100,9 @@ class PonyMailList:
         with job.open_folder(self.server, name, state=_State) as folder:
             try:
                 for month in job.track(job.in_turn(wanted), self.address, "month"):
+                    file = _MonthFile(self, job, folder, month, months[month])
                     with job.attempt(month):
-                        _MonthFile(self, job, folder, month, months[month]).refresh(
-                            answer.served_at
-                        )
+                        file.refresh(answer.served_at)
             finally:
                 folder.partial.unlink(missing_ok=True)
             if not folder.files() and not job.incomplete:
@@ -253,9 +250,8 @@ class _MonthFile:
         return len(own)
 
     def _mails_between(self, first: str, last: str) -> Iterator[bytes]:
-        return _mails(
-            BytesIO(self.job.client.get(*self._request({"d": f"dfr={first}|dto={last}"})))
-        )
+        mbox = self.job.client.get(*self._request({"d": f"dfr={first}|dto={last}"}))
+        return _mails(BytesIO(mbox))
 
 
 def _fingerprint(mail: bytes) -> bytes:

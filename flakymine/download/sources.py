@@ -96,10 +96,8 @@ def parse_source(text: str, server: str | None) -> Source:
     if prefix := _PREFIX.match(text):
         service, text = prefix[1].lower(), text[prefix.end() :]
     if remote := _GIT_REMOTE.match(text):
-        service, text = (
-            service or _service_of(remote[1]) or "github",
-            f"https://{remote[1]}/{text[remote.end() :]}",
-        )
+        service = service or _service_of(remote[1]) or "github"
+        text = f"https://{remote[1]}/{text[remote.end() :]}"
     if server is not None:
         server = _split(server.strip()).geturl().rstrip("/")
     if re.match(r"\w+://", text) or _BARE_HOST.match(text):
@@ -208,9 +206,8 @@ def _actions(url: _Url) -> Source | None:
 def _gitlab(url: _Url) -> Source | None:
     # A server may be installed under a folder, which only its being named can tell.
     server = url.server or url.site
-    match = _GITLAB_PATH.fullmatch(
-        url.path.removeprefix(urlsplit(server).path).removesuffix(".git")
-    )
+    path = url.path.removeprefix(urlsplit(server).path).removesuffix(".git")
+    match = _GITLAB_PATH.fullmatch(path)
     is_known = "gitlab" in (url.service, _service_of(url.parts.hostname or ""))
     if not match or not (is_known or match["sure"]) or _is_file(url):
         return None
@@ -222,9 +219,8 @@ def _gitlab(url: _Url) -> Source | None:
 
 def _gerrit(url: _Url) -> Source | None:
     # The older pages keep their path in the fragment, and a search has + for a space.
-    path = url.parts.path.rstrip("/").removesuffix(
-        ".git"
-    ) + url.parts.fragment * url.parts.fragment.startswith("/")
+    fragment = url.parts.fragment if url.parts.fragment.startswith("/") else ""
+    path = url.parts.path.rstrip("/").removesuffix(".git") + fragment
     match = _GERRIT_PATH.fullmatch(unquote(path.replace("+", " ") if "/q/" in path else path))
     is_known = "gerrit" in (url.service, _service_of(url.parts.hostname or ""))
     if not match or not (is_known or match["number"]) or _is_file(url):
@@ -279,9 +275,8 @@ def _jira(url: _Url) -> Source | None:
     if is_jira_key(match["key"] or ""):  # Its `jql` is the search that led to it.
         selection = match["key"]
     is_cloud = (url.parts.hostname or "").endswith(".atlassian.net")
-    return JiraQuery(
-        url.site + ("" if is_cloud else match["base"]), selection, None, bool(url.server)
-    )
+    server = url.site if is_cloud else url.site + match["base"]
+    return JiraQuery(server, selection, server_is_named=bool(url.server))
 
 
 def narrowed(
@@ -301,10 +296,8 @@ def narrowed(
         if not isinstance(source, ActionsRuns):
             raise FlakymineError("only the source actions:owner/repo has artifacts")
         source = replace(source, artifacts=artifacts)
-    if (
-        isinstance(source, PlainFile | PonyMailThread)
-        or getattr(source, "number", None) is not None
-    ):
+    is_numbered = getattr(source, "number", None) is not None
+    if is_numbered or isinstance(source, PlainFile | PonyMailThread):
         if dated or search is not None:
             raise FlakymineError(
                 "a single file, mail, thread or run takes no since, until or search"

@@ -62,6 +62,11 @@ def read_stream(content: Content) -> Iterator[Item]:
     yield from records.finish()
 
 
+def _is_empty_answer(value: object) -> bool:
+    """Like `[]`, as for a run without jobs."""
+    return isinstance(value, dict) and value.get("total_count") == 0
+
+
 class _Records:
     def __init__(self, content: Content) -> None:
         self._content, self._source = content, content.source
@@ -87,7 +92,7 @@ class _Records:
             self._events.append(record)
             items = self._read_events() if len(self._events) >= _MOST_HELD_RECORDS else []
         else:
-            self._has_records = True
+            self._has_records |= not _is_empty_answer(record.value)
             items = self._read_or_count(record)
         return items if self._owns(record.offset) else []
 

@@ -95,3 +95,8 @@ def test_a_comment_beside_its_threads_title_is_no_opening_post(tmp_path):
 def test_pages_without_mail_say_what_they_are(tmp_path, page, cause):
     _, [problem] = read_bytes(tmp_path, page.encode())
     assert cause in problem.reason
+
+
+@pytest.mark.parametrize("name", ["jobs", "workflow_runs", "items"])
+def test_an_empty_answer_is_no_problem(tmp_path, name):
+    assert read_bytes(tmp_path, json_lines({"total_count": 0, name: []})) == ([], [])

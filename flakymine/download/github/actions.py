@@ -15,7 +15,7 @@ import msgspec
 
 from flakymine.core.plurals import counted
 from flakymine.download.changes import Coverage, Page, walk_back
-from flakymine.download.client import Answer, DownloadError, Json, Stopped, Unavailable, chunks
+from flakymine.download.client import DownloadError, Json, Stopped, Unavailable, chunks
 from flakymine.download.folder import Folder, write_through
 from flakymine.download.github.api import Api, Location
 from flakymine.download.job import Job
@@ -63,16 +63,7 @@ class ActionsRuns(Location):
                     answer.shaped(_Run)
                     runs.take([Page([answer.value], [], answer.served_at)], runs.is_over)
                 else:
-                    path = (
-                        f"workflows/{quote(self.workflow, safe='')}/runs"
-                        if self.workflow
-                        else "runs"
-                    )
-                    coverage = folder.state.lists.setdefault(path, Coverage())
-                    pages = walk_back(
-                        partial(runs.listed, path), coverage, job.period, _OPEN_SECONDS
-                    )
-                    runs.take(pages, lambda run: _created(run) in job.period and runs.is_over(run))
+                    runs.take_period(self.workflow)
                 runs.finish()
             finally:
                 runs.report()
@@ -115,12 +106,19 @@ class _Runs(Tracker):
             self._leave("still going, and left for the next download", self.name(run))
         return not is_going
 
-    def listed(self, path: str, created: Span) -> Page:
+    def take_period(self, workflow: str | None) -> None:
+        period = self.job.period
+        path = f"workflows/{quote(workflow, safe='')}/runs" if workflow else "runs"
+        coverage = self.state.lists.setdefault(path, Coverage())
+        pages = walk_back(partial(self._listed, path), coverage, period, _OPEN_SECONDS)
+        self.take(pages, lambda run: _created(run) in period and self.is_over(run))
+
+    def _listed(self, path: str, created: Span) -> Page:
         """Asking by time also gets past the 1,000 runs that one question gives."""
         start = iso(created.start)
         span = f">={start}" if created.end == math.inf else f"{start}..{iso(created.end)}"
         answer = self._lists.first(f"{self.api}/{path}", {"created": span})
-        return self._lists.linked(answer, _page)
+        return self._lists.linked(answer, _Run, "created_at", "workflow_runs")
 
     def complete(self, item: Json) -> None:
         last = item.get("run_attempt", 1)
@@ -196,14 +194,6 @@ class _Runs(Tracker):
             self.job.incomplete.append("GitHub gives artifacts only with GITHUB_TOKEN or GH_TOKEN")
         for reason, names in self._left.items():
             shown = ", ".join(map(repr, sorted(names)[:_NAMES_SHOWN]))
-            more = (
-                f" and {counted(len(names) - _NAMES_SHOWN, 'other')}"
-                if len(names) > _NAMES_SHOWN
-                else ""
-            )
+            rest = len(names) - _NAMES_SHOWN
+            more = f" and {counted(rest, 'other')}" if rest > 0 else ""
             self.job.notes.append(f"{reason}: {shown}{more}")
-
-
-def _page(answer: Answer) -> Page:
-    times = [run.created_at.timestamp() for run in answer.shaped(list[_Run], "workflow_runs")]
-    return Page(answer.value["workflow_runs"], times, answer.served_at)

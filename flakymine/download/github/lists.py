@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated
@@ -61,7 +61,7 @@ class GitHubRepository(Location):
 def _read_lists(threads: Threads) -> None:
     job = threads.job
     try:
-        for page in _changes(threads, "issues", list[Head]):
+        for page in _changes(threads, "issues", Head):
             for issue in page.items:
                 threads.weigh(issue["number"], threads.add_head("issue", issue), [issue])
     except DownloadError as error:
@@ -84,7 +84,7 @@ def _read_search(threads: Threads, search: str) -> None:
     # A thread that has left a search such as `is:open` must not stay open on disk.
     if state.first_search and ":" in _KIND_QUALIFIER.sub("", search):
         saved = set(threads.numbers())
-        for page in _changes(threads, "issues", list[Head], "saved", state.first_search):
+        for page in _changes(threads, "issues", Head, "saved", state.first_search):
             for issue in page.items:
                 if issue["number"] in saved:
                     threads.want_timeline(issue["number"], threads.add_head("issue", issue))
@@ -100,7 +100,7 @@ def _read_search(threads: Threads, search: str) -> None:
 
 
 def _read_comments(threads: Threads, path: str, part: CommentList) -> None:
-    for page in _changes(threads, path, list[_Comment]):
+    for page in _changes(threads, path, _Comment):
         by_thread = defaultdict(list)
         for comment in page.items:
             by_thread[int(comment["html_url"].partition("#")[0].rpartition("/")[2])].append(comment)
@@ -144,7 +144,7 @@ def _read_pending_pulls(threads: Threads) -> None:
 def _read_pulls_alone(threads: Threads) -> None:
     coverage, start = _coverage(threads, "pulls"), threads.job.period.start
     reach = coverage.reach(start)
-    page = threads.api.linked(_newest_pulls(threads.api), lambda answer: _page(answer, list[Head]))
+    page = threads.api.linked(_newest_pulls(threads.api), Head)
     end = page.served_at - LAG_SECONDS
     while True:
         for pull, changed_at in zip(page.items, page.changed_at, strict=True):
@@ -160,19 +160,8 @@ def _newest_pulls(api: Api) -> Answer:
     return api.first(f"{api.url}/pulls", {"state": "all", "sort": "updated", "direction": "desc"})
 
 
-def _page(answer: Answer, shape: type[Sequence[Head | _Comment]]) -> Page:
-    items = [] if answer.value is None else answer.shaped(shape)
-    return Page(
-        answer.value or [], [item.updated_at.timestamp() for item in items], answer.served_at
-    )
-
-
 def _changes(
-    threads: Threads,
-    path: str,
-    shape: type[Sequence[Head | _Comment]],
-    name: str = "",
-    start: float | None = None,
+    threads: Threads, path: str, shape: type, name: str = "", start: float | None = None
 ) -> Iterator[Page]:
     api, etags, name = threads.api, threads.state.last_answers, name or path
     last_answer: tuple[str, str] | None = None
@@ -184,7 +173,7 @@ def _changes(
         params = {"sort": "updated", "direction": "asc"} | ({"since": since} if instant else {})
         params |= {"state": "all"} if path == "issues" else {}
         answer = api.first(url, params, etag if asked == since else None)
-        page = api.linked(answer, lambda answer: _page(answer, shape))
+        page = api.linked(answer, shape)
         # An unchanged first page would say nothing of the pages after it, or of a new one.
         is_all = answer.value is not None and len(page.items) < api.size(url) and not page.following
         last_answer = (since, answer.etag) if answer.etag and is_all else None
@@ -198,18 +187,12 @@ def _changes(
 def _hits(threads: Threads, query: str) -> Iterator[Page]:
     """Asking by time also gets past the 1,000 hits that one search gives."""
 
-    def read(answer: Answer) -> Page:
-        times = [hit.updated_at.timestamp() for hit in answer.shaped(list[Head], "items")]
-        is_whole = not answer.value.get("incomplete_results")
-        return Page(answer.value["items"], times, answer.served_at, whole=is_whole)
-
     def changed_since(instant: float) -> Page:
         terms = f"{query} updated:>={iso(instant)}" if instant else query
         # The site's own pages speak the advanced syntax, with OR between qualifiers.
         params = {"q": terms, "sort": "updated", "order": "asc", "advanced_search": "true"}
-        return threads.api.linked(
-            threads.api.first(f"{threads.api.root}/search/issues", params), read
-        )
+        answer = threads.api.first(f"{threads.api.root}/search/issues", params)
+        return threads.api.linked(answer, Head, member="items")
 
     return _walk(threads, query, changed_since)
 

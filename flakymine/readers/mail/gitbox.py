@@ -13,11 +13,10 @@ from msgspec.structs import replace
 
 from flakymine.core.decoding import unix_lines
 from flakymine.core.records import Action, Message
-from flakymine.readers.github.urls import ThreadUrl
 from flakymine.readers.mail import github_user
 from flakymine.readers.mail.model import Mail, UnreadableMailError, one_line, trim
 from flakymine.readers.mail.people import without_trailer
-from flakymine.readers.mail.trackers import kept_apart, message_at, thread_at, title_in_subject
+from flakymine.readers.mail.trackers import Notice, kept_apart, thread_at, title_in_subject
 
 FIRST_LINE = (
     r"(?P<author>[\w.\[\]-]{1,60}) (?P<verb>opened a new|closed|merged|reopened"
@@ -101,24 +100,25 @@ def read(mail: Mail) -> list[Message] | None:
     if link is None or (place := thread_at(link, mail)) is None:
         return None
     title = one_line(link["title"]) or title_in_subject(mail.subject, place)
-    url, author, verb = link["url"], start["author"], start["verb"].partition(" ")[0]
-    action = _ACTIONS.get(verb, "commented")
-    if action not in ("opened", "commented"):
-        # What follows a close is boilerplate and a diff, and calls even a rejected change merged.
-        return [message_at(mail, place, url, action, author, title)]
-    text, footer = _split_footer(mail.body[link.end() :])
-    if not footer:
+    text, has_footer = _split_footer(mail.body[link.end() :])
+    if not has_footer:
         text = without_trailer(text)
     elif mail.truncated:
         mail = replace(mail, truncated=False)
+    notice = Notice(mail, place, link["url"], start["author"], title)
+    verb = start["verb"].partition(" ")[0]
+    action = _ACTIONS.get(verb, "commented")
+    if action not in ("opened", "commented"):
+        # What follows a close is boilerplate and a diff, and calls even a rejected change merged.
+        return [notice.act(action)]
     if place.comment_kind == "inline" or start["verb"].endswith("in"):
-        return _review_comments(mail, place, url, author, title, text)
+        return _review_comments(notice, text)
     body = trim(text, _INDENT)
     if action == "opened" and body == "(no comment)":
         body = ""
-    if verb in ("removed", "deleted") and not body:
-        mail = replace(mail, truncated=True)
-    return [message_at(mail, place, url, action, author, title, body, is_edit=verb == "edited")]
+    message = notice.act(action, body, is_edit=verb == "edited")
+    is_lost = verb in ("removed", "deleted") and not body
+    return [replace(message, truncated=True) if is_lost else message]
 
 
 def _split_footer(text: str) -> tuple[str, bool]:
@@ -137,9 +137,7 @@ def _split_footer(text: str) -> tuple[str, bool]:
     return (rest if _FOOTER_RULE.fullmatch(last_line) else above), True
 
 
-def _review_comments(
-    mail: Mail, place: ThreadUrl, url: str, author: str, title: str | None, text: str
-) -> list[Message]:
+def _review_comments(notice: Notice, text: str) -> list[Message]:
     """Comments made within seconds share a mail, whose URL is that of the first."""
     above, *pieces = _REVIEW_BLOCK.split(text)
     # GitBox repeats a block when its comment is saved twice.
@@ -150,11 +148,4 @@ def _review_comments(
     bodies = [body for _, _, body in comments] or [
         trim(_REVIEW_TEXT.split(above, maxsplit=1)[-1], _INDENT)
     ]
-    first = place._replace(comment_kind="inline")
-    later = first._replace(comment_id=None)
-    return kept_apart(
-        [
-            message_at(mail, later if number else first, url, "reviewed", author, title, body)
-            for number, body in enumerate(bodies)
-        ]
-    )
+    return kept_apart([notice.inline(body, has_id=n == 0) for n, body in enumerate(bodies)])

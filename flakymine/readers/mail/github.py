@@ -7,10 +7,10 @@ import re
 from msgspec.structs import replace
 
 from flakymine.core.records import Action, Message, Reference, canonical_repo
-from flakymine.readers.github.urls import ThreadUrl, parse_url
+from flakymine.readers.github.urls import parse_url
 from flakymine.readers.mail.model import Mail, before, trim
 from flakymine.readers.mail.people import message_ids, sender, without_trailer
-from flakymine.readers.mail.trackers import kept_apart, message_at
+from flakymine.readers.mail.trackers import Notice, kept_apart
 
 _OWN_ID = re.compile(
     r"(?P<repo>[\w.-]+/[\w.-]+)/(?P<kind>pull|issue|(?:repo-)?discussion)s?/(?P<number>\d+)"
@@ -63,20 +63,18 @@ def read(mail: Mail) -> list[Message] | None:
     author = mail.headers.get("x-github-sender", "").strip() or sender(mail)[0]
     if lead_in := _LEAD_IN.match(text):
         author, text = lead_in[1], text[lead_in.end() :]
-    title = subject[1] if subject else None
+    notice = Notice(mail, place, url, author, subject[1] if subject else None)
     if place.comment_kind in ("review", "inline"):
-        return _review(mail, place, url, author, title, text)
+        return _review(notice, text)
     if place.comment_id is not None:
-        return [message_at(mail, place, url, "commented", author, title, trim(text))]
+        return [notice.act("commented", trim(text))]
     if state := _STATE.fullmatch(text.strip()):
-        act = message_at(mail, place, url.partition("#")[0], _STATES[state["verb"]], author, title)
+        act = replace(notice.act(_STATES[state["verb"]]), url=url.partition("#")[0])
         return [_with_details(act, state)]
     if (own_id and own_id["rest"]) or not url.endswith(f"/{place.thread}"):
         # A push, an assignment or a request for a review.
         return []
-    return [
-        message_at(mail, place, url, "opened", author, title, trim(before(text, _MERGE_ADVICE)))
-    ]
+    return [notice.act("opened", trim(before(text, _MERGE_ADVICE)))]
 
 
 def _url_of(own_id: re.Match[str]) -> str:
@@ -86,22 +84,14 @@ def _url_of(own_id: re.Match[str]) -> str:
     return f"{url}#{_ANCHORS[comment[1]]}{comment[2]}" if comment else url
 
 
-def _review(
-    mail: Mail, place: ThreadUrl, url: str, author: str, title: str | None, text: str
-) -> list[Message]:
+def _review(notice: Notice, text: str) -> list[Message]:
     """A review's own text comes first, then its inline comments, which have no ids here."""
     lead_in = _REVIEW_LEAD_IN.match(text)
     summary, *comments = map(trim, _HUNK.split("\n" + text[lead_in.end() if lead_in else 0 :]))
-    if place.comment_kind == "inline":
-        return [
-            message_at(mail, place, url, "reviewed", author, title, "".join(comments) or summary)
-        ]
-    inline = place._replace(comment_id=None, comment_kind="inline")
-    acts = [(place, summary)] if summary or not comments else []
-    acts += [(inline, comment) for comment in comments]
-    return kept_apart(
-        [message_at(mail, own, url, "reviewed", author, title, body) for own, body in acts]
-    )
+    if notice.place.comment_kind == "inline":
+        return [notice.inline("".join(comments) or summary, has_id=True)]
+    own = [notice.act("reviewed", summary)] if summary or not comments else []
+    return kept_apart([*own, *(notice.inline(body, has_id=False) for body in comments)])
 
 
 def _with_details(message: Message, state: re.Match[str]) -> Message:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 
+from msgspec.structs import replace
+
 from flakymine.core.records import Action, Message
 from flakymine.readers.mail.model import Mail, UnreadableMailError, before, one_line, trim
 from flakymine.readers.mail.people import without_trailer
-from flakymine.readers.mail.trackers import message_at, thread_at, title_in_subject
+from flakymine.readers.mail.trackers import Notice, thread_at, title_in_subject
 
 FIRST_LINE = (
     r"Git[Hh]ub user (?P<author>[\w.\[\]-]{1,60}) "
@@ -52,7 +54,7 @@ def read(mail: Mail) -> list[Message] | None:
     else:
         text = trim(text, _INDENT)
     body = "" if action in ("closed", "reopened") else text
-    return [message_at(mail, place, link["url"], action, start["author"], title, body)]
+    return [Notice(mail, place, link["url"], start["author"], title).act(action, body)]
 
 
 def _without_footer(text: str) -> str:
@@ -76,17 +78,14 @@ def _read_discussion(mail: Mail, start: re.Match[str]) -> list[Message] | None:
         raise UnreadableMailError("the notification is cut off before its URL")
     if not links or (place := thread_at(links[-1], mail)) is None:
         return None
-    url, author, verb = links[-1]["url"], start["author"], start["verb"]
     heading, _, text = mail.body[start.end() : links[-1].start()].partition("\n")
     title = one_line(heading) or title_in_subject(mail.subject, place)
+    notice, verb = Notice(mail, place, links[-1]["url"], start["author"], title), start["verb"]
     # Every new comment on a closed discussion is said to close it, and the close itself, which has
     # a mail of its own, names the discussion's author in place of whoever closed it.
-    if "comment" in start["what"]:
-        action: Action = "commented"
-    elif verb in ("closed", "reopened"):
-        return [message_at(mail, place, url, _ACTIONS[verb], None, title)]
-    else:
-        action = "opened"
+    is_comment = "comment" in start["what"]
+    if verb in ("closed", "reopened") and not is_comment:
+        return [replace(notice, author=None).act(_ACTIONS[verb])]
     return [
-        message_at(mail, place, url, action, author, title, trim(text), is_edit=verb == "edited")
+        notice.act("commented" if is_comment else "opened", trim(text), is_edit=verb == "edited")
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+import msgspec
 from msgspec.structs import replace
 
 from flakymine.core.records import Action, Message, Reference
@@ -52,37 +53,42 @@ def thread_at(link: re.Match[str], mail: Mail) -> ThreadUrl | None:
     return parse_url(link["url"])
 
 
-def message_at(
-    mail: Mail,
-    place: ThreadUrl,
-    url: str,
-    action: Action,
-    author: str | None,
-    title: str | None,
-    body: str = "",
-    *,
-    is_edit: bool = False,
-) -> Message:
-    """The act that a notification tells of. An edit is dated too: the earliest copy wins."""
-    is_comment = action in ("commented", "reviewed")
-    return Message(
-        body=body,
-        repo=place.repo,
-        thread=place.thread,
-        thread_kind=place.thread_kind,
-        title=title,
-        action=action,
-        comment_id=place.comment_id if is_comment else None,
-        comment_kind=place.comment_kind if is_comment else "comment",
-        author=author,
-        is_bot=author is not None and author.endswith("[bot]"),
-        created_at=mail.sent_at,
-        date_precision=mail.precision,
-        edited_at=mail.sent_at if is_edit else None,
-        url=url,
-        truncated=mail.truncated and (is_comment or action == "opened"),
-        sources=(mail.source,),
-    )
+class Notice(msgspec.Struct, frozen=True, gc=False):
+    """What the top of a notification says: where something happened, and who did it."""
+
+    mail: Mail
+    place: ThreadUrl
+    url: str
+    author: str | None
+    title: str | None
+
+    def act(self, action: Action, body: str = "", *, is_edit: bool = False) -> Message:
+        """An edit is dated too: the earliest copy wins."""
+        mail, place, author = self.mail, self.place, self.author
+        is_comment = action in ("commented", "reviewed")
+        return Message(
+            body=body,
+            repo=place.repo,
+            thread=place.thread,
+            thread_kind=place.thread_kind,
+            title=self.title,
+            action=action,
+            comment_id=place.comment_id if is_comment else None,
+            comment_kind=place.comment_kind if is_comment else "comment",
+            author=author,
+            is_bot=author is not None and author.endswith("[bot]"),
+            created_at=mail.sent_at,
+            date_precision=mail.precision,
+            edited_at=mail.sent_at if is_edit else None,
+            url=self.url,
+            truncated=mail.truncated and (is_comment or action == "opened"),
+            sources=(mail.source,),
+        )
+
+    def inline(self, body: str, *, has_id: bool) -> Message:
+        """A comment on a line of code. Of several in one mail, the URL names at most the first."""
+        comment_id = self.place.comment_id if has_id else None
+        return replace(self.act("reviewed", body), comment_kind="inline", comment_id=comment_id)
 
 
 def kept_apart(comments: list[Message]) -> list[Message]:
