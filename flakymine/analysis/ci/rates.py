@@ -107,7 +107,9 @@ class _Runs:
         return (1 << bisect_left(self._times, moment)) - 1
 
 
-def failure_rates(scope: Scope, db: Connection, per: RateUnit = "test") -> pd.DataFrame:
+def failure_rates(
+    scope: Scope, db: Connection, per: RateUnit = "test", *, each_fix: bool = False
+) -> pd.DataFrame:
     check_choice("per", per, RateUnit)
     runs = _Runs(scope, db)
     failures = defaultdict(list)
@@ -119,9 +121,9 @@ def failure_rates(scope: Scope, db: Connection, per: RateUnit = "test") -> pd.Da
     rows = []
     for test_id, test in (logged | runs.executions).items():
         if test_id in failures or (test_id in incidents and runs.in_period(test)):
-            each_fix = list(_rates(runs, test, failures[test_id], incidents.get(test_id, [])))
-            seen = [row for row in each_fix if row.runs_before or row.runs_after]
-            rows += seen if per == "fix" else each_fix[-1:]
+            rates = list(_rates(runs, test, failures[test_id], incidents.get(test_id, [])))
+            seen = [row for row in rates if row.runs_before or row.runs_after]
+            rows += seen if each_fix or per == "fix" else rates[-1:]
     # By the least that the rate can be: one failure in one run says little.
     rows.sort(key=lambda row: (-(row.low or 0), -row.only_in_logs, row.test_id))
     return to_frame(FailureRate, rows)
