@@ -22,7 +22,9 @@ Depth = Literal["gate", "tied", "all"]
 """What passes the gate is always read. Of a thread that is `tied` to a flake's, so is whatever may
 tell what its change does, whether that landed, or what it cites; and all of a candidate."""
 
-_FLAKY_LABEL = re.compile(r"flak(?:e?y|es?\b|i)|intermittent|spurious|test[- ]?(?:in)?stability")
+_FLAKY_LABEL = re.compile(
+    r"flak(?:e?y|es?\b|i)|intermittent|spurious|test[- ]?(?:in)?stability|known build error"
+)
 _TELLS_OF_PROGRESS = PatternSet(
     r"(?i)merg|land|commit|push|applied|revert|succe|backport|cherry|in (?:main|master|trunk)"
 )

@@ -83,7 +83,7 @@ _WORDINGS = Wordings(flakiness.WORDS | changes.WORDS | changes.VERBS, flakiness.
 _RULES = (
     *FLAKINESS_RULES,
     Rule("about_tests", "on_tests|flake_tag"),
-    Rule("is_tooling", "tooling|flake_project -test_name -list_of_flakes"),
+    Rule("is_tooling", "tooling|flake_project -test_name -list_of_flakes -removes_marker -adds_marker"),
     Rule("unskip", "removes_marker|unskips_test"),
     Rule("skip", "adds_marker|skips_test -unskip"),
     # pytest's `flaky` marker retries a test, where other runners stop counting its result.
@@ -109,7 +109,7 @@ _RULES = (
     Rule("steady", "breakage -flaky"),
     Rule("also_fixes", "stabilises|mends unskip -undoes"),
     Rule("suggestive", "flaky|erratic|skip|unskip|disables|fixes_race|stabilises_test"),
-    Rule("suggestive", "failure_word|steadying|varies|fix|remove|revert about_tests"),
+    Rule("suggestive", "failure_word|steadying|varies|shared_state|fix|remove|revert about_tests"),
 )
 _INTENTS: tuple[Intent, ...] = ("unskip", "skip", "fix", "debug", "remove", "add")
 _ACTS_ON_TEST = {
@@ -200,7 +200,7 @@ def _verb_on_test(verb: str, sentence: Sentence, marks: Marks) -> re.Match[str] 
     """The verb, if a test is what it acts on, as against a feature or something inside a test."""
     lowered = sentence.lowered
     for match in compiled(changes.VERBS[verb]).finditer(lowered):
-        if sentence.mood(match) == "denied":
+        if lowered.endswith(".", 0, match.start()) or sentence.mood(match) == "denied":
             continue
         if compiled(changes.OF_A_TEST).search(match[0]):
             return match
@@ -209,7 +209,7 @@ def _verb_on_test(verb: str, sentence: Sentence, marks: Marks) -> re.Match[str] 
         if compiled(changes.OWN_OBJECT).match(match[0]):
             continue
         before = lowered[: match.start()]
-        has_subject = "test_name" in marks or "flaky_word" in marks or " as " in before
+        has_subject = "test_name" in marks or "flaky_word" in marks or "mark" in before
         follows = changes.TEST_FOLLOWS
         follows += "" if "test_name" in marks else f"|{changes.NAME_FOLLOWS}"
         follows += f"|{changes.NOTHING_FOLLOWS}" if has_subject or "mute" in match[0] else ""

@@ -185,7 +185,8 @@ WORDS = {
     ),
     "docs": r"^(?:docs?\b|document)",
     "proposes": (
-        r"^(?:[\w() -]{1,30}: )?(?:allow|support|evaluate|consider|track|provide|implement)\b"
+        r"^(?:[\w() -]{1,30}: )?(?:add a way|allow|support|evaluate|consider|track|provide"
+        r"|implement)\b"
         r"|(?<!xtest )\bshould\b"
     ),
     "is_disabled": words(r"(?:is|are|been|was|were|currently) (?:disabled|skipped|muted|ignored)"),

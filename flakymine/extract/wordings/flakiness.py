@@ -151,7 +151,7 @@ WORDS = {
     ),
     "no_flake": words(
         r"(?<!if it's )(?<!if it is )(?:not|\w+n't) (?:really |actually )?(?:a )?(?:flak|intermit"
-        r"|spurious)\w+"
+        r"|spurious)\w*"
     ),
     # Only flaky tests are quarantined or muted, but so are files and microphones.
     "quarantine": words(
@@ -309,7 +309,7 @@ STATEMENTS = {
             r"(?: right| just| directly)? (?:before|after|first|last|earlier)",
             r"(?:only )?(?:some|certain|particular|a few|unlucky) (?:\S+ )?(?:seeds|orders"
             r"|orderings)"
-            r"|(?:unlucky|bad) seed",
+            r"|(?:unlucky|bad) seed|when the (?:random )?seed is",
             r"(?:passe[sd]|fine|green|works) (?:(?:when|if) (?:\w+ ){1,3})?"
             r"(?:alone|in isolation|on its own|by itself|individually|standalone|serially)",
             r"los(?:t|es|e|ing) (?:this|the|a|that|its) race",

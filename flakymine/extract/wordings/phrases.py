@@ -57,7 +57,7 @@ UNSTABLE = (
     r"|(?:timing|load|time|speed)[- ](?:dependent|sensitive)"
     r"|not (?:very )?(?:stable|reliable|deterministic)(?! yet)|(?:not |non-)hermetic"
     r"|blinking|wobbly|temperamental|finicky|erratic|unpredictable|moody|fickle|jittery|shaky|wonky"
-    r"|dodgy|iffy|touchy|ropey|capricious|fluctuating"
+    r"|dodgy|iffy|touchy|ropey|brittle|capricious|fluctuating"
 )
 FIXES = (
     r"(?:hot)?fix(?:e[sd]|ing)?|(?:re)?solv(?:e[sd]?|ing)|address(?:e[sd]|ing)?|avoid(?:s|ed|ing)?"
