@@ -83,7 +83,10 @@ _WORDINGS = Wordings(flakiness.WORDS | changes.WORDS | changes.VERBS, flakiness.
 _RULES = (
     *FLAKINESS_RULES,
     Rule("about_tests", "on_tests|flake_tag"),
-    Rule("is_tooling", "tooling|flake_project -test_name -list_of_flakes -removes_marker -adds_marker"),
+    Rule(
+        "is_tooling",
+        "tooling|flake_project -test_name -list_of_flakes -removes_marker -adds_marker",
+    ),
     Rule("unskip", "removes_marker|unskips_test"),
     Rule("skip", "adds_marker|skips_test -unskip"),
     # pytest's `flaky` marker retries a test, where other runners stop counting its result.

@@ -181,6 +181,7 @@ WORDS = {
     ),
     "own_patch": words(r"(?:the|this|my|your|attached) (?:\w+ )?patch|for me|\S+\.patch"),
     "long_ago": words(r"a while since|last (?:saw|seen)|(?:years|months) ago"),
+    "reviews": words(r"(?:look(?:ed|ing)?|comments?) (?:at|on|into) (?:the|your)|looks good"),
     "goes_on": words(r"still|again|started|began|but|however|introduced|broke|worse"),
     "no_cure": words(
         r"dup(?:e|licate)?|favou?r|revert\w*|delet\w+|remov\w+ (?:the|this) test|stale"
@@ -309,12 +310,10 @@ STATEMENTS = {
         ),
         "patch_described": words(
             r"^(?:an? |the |this |new |simple |trivial |initial |first |quick ){0,2}patch (?:\w+ )?"
-            r"(?:to|that|which|for|adds?|fix\w*|changes|makes|uses|increases|removes|waits)",
-            r"(?:attach|upload|updat|post)(?:ed|ing)? (?:is )?(?:an? |the )?(?:\w+ ){0,2}(?:patch"
-            r"|proposal)"
-            r"|(?:try|in|review) (?:this|the) (?:\w+ )?patch|^\S{1,60}\.patch|take (?:two|2)",
-            r"(?:attached|uploaded) (?:is )?(?:an? |the )?(?:\w+ )?(?:patch|fix)|here(?:'s| is) "
-            r"(?:a|the) (?:\w+ )?fix",
+            r"(?:to|that|which|for|adds?|fix\w*|changes|makes|uses|increases|removes|waits|resets)",
+            r"(?:attach|upload|updat|post)(?:ed|ing)? (?:is )?(?:an? |the )?(?:\S+ ){0,2}"
+            r"(?:patch|proposal|fix)|here(?:'s| is) (?:a|the) (?:\w+ )?fix",
+            r"(?:try|in|review) (?:this|the) (?:\w+ )?patch|^\S{1,60}\.patch|take (?:two|2)",
         ),
     },
     "stopped": {
