@@ -5,7 +5,7 @@ from flakymine.extract.cues import Cue, CueName
 from flakymine.extract.facts import Facts, Reading, Skip, describes_change
 from flakymine.extract.gate import SEARCH_WORDS
 from flakymine.extract.references import Link
-from flakymine.extract.threads import extract_thread, passes_gate
+from flakymine.extract.threads import extract_thread, passes_gate, read_further
 from flakymine.extract.titles import Intent, Title
 
 __all__ = [
@@ -22,4 +22,5 @@ __all__ = [
     "extract_thread",
     "is_from_bot",
     "passes_gate",
+    "read_further",
 ]

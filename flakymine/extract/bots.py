@@ -60,6 +60,12 @@ def is_routine(body: str) -> bool:
     return _ROUTINE.search(body, 0, _HEAD_CHARS) is not None
 
 
+def without_file_list(body: str) -> str:
+    """A build server's echo of a commit, up to its subject. Any other text is left as it is."""
+    echo = _INTEGRATED.match(body)
+    return echo[0] if echo else body
+
+
 def read_notice(body: str, thread: str | None) -> Marks | None:
     """All the cues of a notice, which may be none. None for any other text.
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+
+from msgspec.structs import replace
 
 from flakymine.core.config import Config
 from flakymine.core.records import Message
-from flakymine.extract.bots import is_from_bot, is_routine, read_notice
+from flakymine.extract.bots import is_from_bot, is_routine, read_notice, without_file_list
 from flakymine.extract.facts import Facts, Reading, read_message, read_rerun, title_of
 from flakymine.extract.gate import may_be_suggestive, may_tell, tells
 from flakymine.extract.patterns import PatternSet
@@ -17,10 +18,6 @@ from flakymine.extract.reruns import may_rerun
 from flakymine.extract.runs import find_run_urls
 from flakymine.extract.text import Text
 from flakymine.extract.titles import TITLED_ACTIONS, own_title
-
-Depth = Literal["gate", "tied", "all"]
-"""What passes the gate is always read. Of a thread that is `tied` to a flake's, so is whatever may
-tell what its change does, whether that landed, or what it cites; and all of a candidate."""
 
 _FLAKY_LABEL = re.compile(
     r"flak(?:e?y|es?\b|i)|intermittent|spurious|test[- ]?(?:in)?stability|known build error"
@@ -43,52 +40,60 @@ def flaky_label(message: Message) -> str | None:
 def extract_thread(
     messages: Sequence[Message],
     config: Config,
-    depth: Depth = "gate",
     own_words: PatternSet | None = None,
+    *,
+    gated: bool = True,
 ) -> list[Reading]:
-    """Read a thread's messages. `own_words` are those that a user's model adds to the gate.
+    """Read the messages that pass the gate, and the failure before each re-run. Skim the others.
 
-    A thread is a candidate if its title or description may be about a flaky test.
+    `own_words` are those that a user's model adds to the gate.
     """
     described = [one for one in messages if one.action in TITLED_ACTIONS] or messages[:1]
-    is_candidate = depth == "all" or any(_may_be_about_flake(one, own_words) for one in described)
-    # What a plain report or fix says will be needed, so it is read now and not a second time.
-    is_plain = is_candidate and any(title_of(one).title.flaky for one in described)
-    reads_all = is_plain or (is_candidate and depth != "gate")
+    is_candidate = not gated or any(_may_be_about_flake(one, own_words) for one in described)
     readings: list[Reading] = []
     rerun_at = None
-    # From the end, since a re-run makes the failure before it worth reading.
     for position, message in reversed(list(enumerate(messages))):
         by_bot = is_from_bot(message, config)
         if by_bot and message.action not in TITLED_ACTIONS and is_routine(message.body):
             readings.append(Reading(message, _ROUTINE, is_candidate=is_candidate))
             continue
         passes = (
-            depth == "all"
+            not gated
             or (is_candidate and (position == 0 or message.action in TITLED_ACTIONS))
             or _passes_alone(message, config, own_words, by_bot=by_bot, on_test=is_candidate)
         )
         is_answered = rerun_at is not None and rerun_at - position <= _MOST_REPLIES
-        if (
-            passes
-            or reads_all
-            or (is_answered and _SHOWS_FAILURE.search(message.body))
-            or (depth == "tied" and _bears_on_ties(message, position))
-        ):
+        if passes or (is_answered and _SHOWS_FAILURE.search(message.body)):
             facts, title, prose = read_message(message, _text(message), config, by_bot=by_bot)
             readings.append(Reading(message, facts, title, prose, passes, is_candidate))
             rerun_at = position if facts.rerun else None if facts.shows_ci else rerun_at
         else:
-            links = _skim(message, config, by_bot=by_bot)
-            facts = Facts(links=links, is_bot=by_bot, is_skimmed=depth == "gate")
+            facts = Facts(
+                links=_skim(message, config, by_bot=by_bot), is_bot=by_bot, is_skimmed=True
+            )
             readings.append(Reading(message, facts, is_candidate=is_candidate))
     return readings[::-1]
 
 
-def _skim(message: Message, config: Config, *, by_bot: bool) -> tuple[Link, ...]:
-    is_log = by_bot and message.action not in TITLED_ACTIONS and len(message.body) > _NOTICE_CHARS
-    cites = not is_log and may_cite(message.body)
-    return find_links(message, _text(message).citing if cites else "", config)
+def read_further(
+    thread: Sequence[Reading], config: Config, *, everything: bool = False
+) -> list[Reading]:
+    """Read what linking needs besides, in a thread that is tied to a flake. None stays skimmed.
+
+    That is all of a candidate. Of any other thread it is what its change does, whether that landed,
+    and which failures it puts down to other threads.
+    """
+    readings = []
+    for position, reading in enumerate(thread):
+        message, facts = reading.message, reading.facts
+        is_needed = reading.is_candidate or position == 0 or _bears_on_ties(message, facts)
+        if reading.prose is None and (everything or (facts.is_skimmed and is_needed)):
+            facts, title, prose = read_message(message, _text(message), config, by_bot=facts.is_bot)
+            reading = reading._replace(facts=facts, title=title, prose=prose)
+        elif facts.is_skimmed:
+            reading = reading._replace(facts=replace(facts, is_skimmed=False))
+        readings.append(reading)
+    return readings
 
 
 def passes_gate(title: str, body: str) -> bool:
@@ -100,8 +105,14 @@ def passes_gate(title: str, body: str) -> bool:
     )
 
 
+def _skim(message: Message, config: Config, *, by_bot: bool) -> tuple[Link, ...]:
+    is_log = by_bot and message.action not in TITLED_ACTIONS and len(message.body) > _NOTICE_CHARS
+    cites = not is_log and may_cite(without_file_list(message.body))
+    return find_links(message, _text(message).citing if cites else "", config)
+
+
 def _text(message: Message) -> Text:
-    return Text(message.body, opens_thread=message.action == "opened")
+    return Text(without_file_list(message.body), opens_thread=message.action == "opened")
 
 
 def _may_be_about_flake(message: Message, own_words: PatternSet | None) -> bool:
@@ -151,10 +162,12 @@ def _passes_alone(
     return read_rerun(message, _text(message), config, by_bot=by_bot) != (None, None)
 
 
-def _bears_on_ties(message: Message, position: int) -> bool:
+def _bears_on_ties(message: Message, facts: Facts) -> bool:
     body = message.body
-    if position == 0 or message.action in TITLED_ACTIONS:
+    if message.action in TITLED_ACTIONS:
         return True
     if len(body) > _NOTICE_CHARS or message.comment_kind == "inline":
         return False
-    return may_cite(body) or "://" in body or bool(_TELLS_OF_PROGRESS.search(body))
+    if message.thread_kind == "issue":
+        return bool(facts.links and _SHOWS_FAILURE.search(body))
+    return bool(facts.links or "://" in body or _TELLS_OF_PROGRESS.search(body))

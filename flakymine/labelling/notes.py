@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 
-import msgspec
+from msgspec.structs import replace
 
 from flakymine.core.config import Config, Rule
+from flakymine.core.findings import Finding
 from flakymine.core.records import Message
-from flakymine.extract import extract_thread
-from flakymine.extract.threads import Depth
+from flakymine.extract import Reading, extract_thread, read_further
 from flakymine.labelling.model import load_model
 from flakymine.labelling.overrides import apply_rules, corrections_of
 from flakymine.labelling.scores import Scores, predict
@@ -22,7 +22,7 @@ class Bearing(IntEnum):
 
     NOTHING = 0
     RERUNS = 1
-    """It holds re-runs or remarks, but they name no test and cite nothing."""
+    """It holds re-runs or remarks that name no test."""
     FLAKINESS = 2
 
 
@@ -35,42 +35,52 @@ def read_threads(
 ) -> list[tuple[Bearing, list[Note]]]:
     """Extract and score a batch of threads, each given as its messages by id, in order.
 
-    What does not pass the gate is only skimmed for links. A thread that linking will see together
-    with others must be read `whole` if any of its notes is skimmed.
+    What does not pass the gate is only skimmed for links, unless its thread bears on flakiness. Any
+    other thread that linking will see together with those must be read `whole`.
     """
-    model, corrections = load_model(config.model), corrections_of(config)
-    by_user = [[apply_rules(one, rules) for one in thread.values()] for thread in threads]
-    has_users_word = [
-        any(found) or any(corrections.find(message, id) for id, message in thread.items())
-        for thread, found in zip(threads, by_user, strict=True)
-    ]
-    usual: Depth = "tied" if whole else "gate"
-    readings = [
-        extract_thread(
-            list(thread.values()), config, "all" if is_users else usual, model.gate_words
-        )
-        for thread, is_users in zip(threads, has_users_word, strict=True)
-    ]
+    model = load_model(config.model)
+    readings = [extract_thread([*one.values()], config, model.gate_words) for one in threads]
     scores = predict(readings, model, config.method)
-    read = []
-    for at, thread in enumerate(threads):
-        notes = [
-            Note(
-                id,
-                one.message,
-                one.facts,
-                msgspec.structs.replace(own, by_user=told) if told else own,
-            )
-            for id, one, own, told in zip(
-                thread, readings[at], scores[at], by_user[at], strict=True
-            )
-        ]
-        read.append((Bearing.FLAKINESS if has_users_word[at] else _bearing(notes, config), notes))
-    return read
+    notes = list(map(_notes, threads, readings, scores))
+    bearings = [_bearing(own, config) for own in notes]
+
+    by_user = {at: told for at, one in enumerate(threads) if (told := _by_user(one, config, rules))}
+    tied = [
+        at for at, one in enumerate(bearings) if whole or at in by_user or one == Bearing.FLAKINESS
+    ]
+    readings = [read_further(readings[at], config, everything=at in by_user) for at in tied]
+    for at, read, scored in zip(
+        tied, readings, predict(readings, model, config.method), strict=True
+    ):
+        if at in by_user:
+            bearings[at] = Bearing.FLAKINESS
+            scored = [
+                replace(one, by_user=told) for one, told in zip(scored, by_user[at], strict=True)
+            ]
+        notes[at] = _notes(threads[at], read, scored)
+    return list(zip(bearings, notes, strict=True))
+
+
+def _notes(ids: Iterable[str], readings: Sequence[Reading], scores: Sequence[Scores]) -> list[Note]:
+    parts = zip(ids, readings, scores, strict=True)
+    return [Note(id, reading.message, reading.facts, own) for id, reading, own in parts]
+
+
+def _by_user(
+    thread: Mapping[str, Message], config: Config, rules: Sequence[Rule]
+) -> list[tuple[Finding, ...]] | None:
+    """What the user's rules find in each message. None if no rule or correction bears on any."""
+    if not (rules or config.corrections):
+        return None
+    found = [apply_rules(message, rules) for message in thread.values()]
+    corrections = corrections_of(config)
+    is_corrected = any(corrections.find(message, id) for id, message in thread.items())
+    return found if is_corrected or any(found) else None
 
 
 def _bearing(notes: Sequence[Note], config: Config) -> Bearing:
-    if all(note.scores == Scores() for note in notes):
+    silent = Scores()
+    if all(note.scores == silent for note in notes):
         return Bearing.NOTHING
     thread = LabelledThread(notes, config)
     title = thread.title

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from flakymine.core.config import Config, Correction, Rule
@@ -24,10 +24,7 @@ def checked_rules(rules: Rule | Iterable[Rule]) -> tuple[Rule, ...]:
 
 def apply_rules(message: Message, rules: Sequence[Rule]) -> tuple[Finding, ...]:
     """The labels that the user's functions give to a message."""
-    return tuple(_by_rules(message, rules)) if rules else ()
-
-
-def _by_rules(message: Message, rules: Sequence[Rule]) -> Iterator[Finding]:
+    found = []
     for rule in rules:
         name = getattr(rule, "__name__", type(rule).__name__)
         try:
@@ -40,7 +37,8 @@ def _by_rules(message: Message, rules: Sequence[Rule]) -> Iterator[Finding]:
                 raise FlakymineError(
                     f"the rule {name} gave {label!r}; labels are {', '.join(LABELS)}"
                 )
-            yield Finding(label, name, _opening_words(message), 1.0)
+            found.append(Finding(label, name, _opening_words(message), 1.0))
+    return tuple(found)
 
 
 def _opening_words(message: Message) -> str:

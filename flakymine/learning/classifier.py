@@ -65,7 +65,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             KnownThread({"": message}, {"": own}, asked=asked)
             for message, own in zip(messages, labels, strict=True)
         )
-        examples, base = examples_of(known, "all"), self._starting_model()
+        examples, base = examples_of(known, gated=False), self._starting_model()
         self.model_ = adapt(base, examples, self.C) if examples else base
         return self
 
@@ -77,9 +77,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> Array:
         """For each row, the probability of each of `classes_`."""
         model, config = self._model(), Config()
-        readings = [
-            extract_thread([one], config, "gate", model.gate_words) for one in as_messages(X)
-        ]
+        readings = [extract_thread([one], config, model.gate_words) for one in as_messages(X)]
         columns, rows = getattr(self, "_columns", LABELS), []
         for [reading], [scores] in zip(readings, predict(readings, model, least=0), strict=True):
             note = Note("", reading.message, reading.facts, scores)

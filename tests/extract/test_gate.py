@@ -2,7 +2,7 @@ import pytest
 
 import flakymine as fm
 from flakymine.core.config import Config
-from flakymine.extract import SEARCH_WORDS, extract_thread, passes_gate
+from flakymine.extract import SEARCH_WORDS, extract_thread, passes_gate, read_further
 from flakymine.extract.cues import Cue, Rule, add_marks
 
 
@@ -26,27 +26,28 @@ def test_the_gate_pairs_words_of_the_authors_own_and_near_each_other(title, body
     assert passes_gate(title, body) == expected
 
 
-def were_read(title, depth, *replies):
-    shared = {"thread": "WICK-7", "thread_kind": "issue", "title": title}
+def were_read(title, is_tied, *replies):
+    shared = {"thread": "WICK-7", "thread_kind": "pull", "title": title}
     messages = [fm.Message(action="opened", **shared)]
     messages += (fm.Message(author=author, body=body, **shared) for author, body in replies)
-    return [one.prose is not None for one in extract_thread(messages, Config(), depth)][1:]
+    readings = extract_thread(messages, Config())
+    readings = read_further(readings, Config()) if is_tied else readings
+    return [one.prose is not None for one in readings[1:]]
 
 
 @pytest.mark.parametrize(
-    ("title", "depth", "expected"),
+    ("title", "is_tied", "expected"),
     [
-        ("Add paging", "gate", [False, False, True, False]),
-        ("Add paging", "tied", [False, True, True, False]),
-        ("TestTrim fails", "gate", [False, False, True, False]),
-        ("TestTrim fails", "tied", [True, True, True, False]),
-        ("TestTrim is flaky", "gate", [True, True, True, False]),
+        ("Add paging", False, [False, False, True, False]),
+        ("Add paging", True, [False, True, True, False]),
+        ("TestTrim fails", False, [False, False, True, False]),
+        ("TestTrim fails", True, [True, True, True, False]),
     ],
 )
-def test_no_more_is_read_than_is_needed_and_never_a_robots_routine(title, depth, expected):
+def test_no_more_is_read_than_is_needed_and_never_a_robots_routine(title, is_tied, expected):
     replies = [("ines", "Thanks"), ("ines", "Committed to trunk"), ("ines", "Unrelated failure")]
     routine = ("wickqa", "-1 overall. TestTrim failed again, at random")
-    assert were_read(title, depth, *replies, routine) == expected
+    assert were_read(title, is_tied, *replies, routine) == expected
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,7 @@ def test_a_users_jargon_opens_the_gate(own_model):
     message = fm.Message(body=body, thread_kind="issue")
     words = load_model(str(own_model)).gate_words
     assert not extract_thread([message], Config())[0].passed_gate
-    assert extract_thread([message], Config(), "gate", words)[0].passed_gate
+    assert extract_thread([message], Config(), words)[0].passed_gate
 
 
 def test_training_replaces_a_model_and_no_other_file(own_model, tmp_path, capsys):

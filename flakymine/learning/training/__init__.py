@@ -37,7 +37,7 @@ def train(labels: LabelledSource, *archives: _Path, output: _Path) -> Path:
     """
     path = _checked_output(output)
     rows = [row for row in read_labelled(labels) if row.labels is not None and not row.unsure]
-    examples = examples_of(_known_threads(rows, archives), "all")
+    examples = examples_of(_known_threads(rows, archives), gated=False)
     if not examples:
         raise FlakymineError("no row has both labels and a message to learn from")
     return write_model(adapt(load_model(None), examples), path)

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from flakymine.core.config import Config
 from flakymine.core.findings import LANDED
 from flakymine.core.records import LABELS, Message
-from flakymine.extract import Reading, extract_thread
-from flakymine.extract.threads import Depth
+from flakymine.extract import Reading, extract_thread, read_further
 from flakymine.labelling.features import Sample, make_samples
 from flakymine.labelling.rules import Question
 
@@ -47,15 +46,14 @@ class Example(NamedTuple):
     message: Message
 
 
-def examples_of(threads: Iterable[KnownThread], depth: Depth = "tied") -> list[Example]:
-    config = Config()
-    return [
-        example
-        for known in threads
-        for example in make_examples(
-            known, extract_thread([*known.messages.values()], config, depth)
-        )
-    ]
+def examples_of(threads: Iterable[KnownThread], *, gated: bool = True) -> list[Example]:
+    """The shipped model learns from what passes the gate. A user's labels may teach it more."""
+    config, examples = Config(), list[Example]()
+    for known in threads:
+        readings = extract_thread([*known.messages.values()], config, gated=gated)
+        is_wanted = known.flaky is not False and bool(known.labels)
+        examples += make_examples(known, read_further(readings, config) if is_wanted else readings)
+    return examples
 
 
 def make_examples(known: KnownThread, readings: Sequence[Reading]) -> Iterator[Example]:
