@@ -33,7 +33,7 @@ _CODE = r"(?:[a-z0-9][A-Z]|\w(?:\\?_|::|-\w+-|\.[a-zA-Z]\w)|test-\w|[`\"]|\B')"
 _PROSE = LineFilter(
     rf"{_TELLING}[^ \n]*(?: +[^ \n]+){{0,3}} +[^ \n]*{_CODE}"
     rf"|{_CODE}[^ \n]*(?: +[^ \n]+){{0,4}} +{_TELLING}|[`\"']should "
-    rf"|{_CODE}(?: test| spec)|^[*+-] (?:\[.\] )?[^ \n]*{_CODE}",
+    rf"|{_CODE}(?: test| spec)|^[*+-] \[.\] [^ \n]*{_CODE}",
     signs="“",
 )
 _HAS_CODE = re.compile(r"[a-z0-9][A-Z]|[_`\"'“]|\w(?:\.|::)\w|-\w+-|test-")
@@ -85,12 +85,10 @@ _IN_A_RUN = re.compile(r"\bCI\b|\bpass(?:ed|es)\b|\bre-?run")
 _TEST_FOLLOWS = re.compile(r"`? (?:(?:doc)?test|flakiness)\b(?! (?:suite|helper|util|data|runner))")
 _JOB_FOLLOWS = re.compile(r"`? (?i:job|workflow|pipeline|build|task)s?\b")
 _NOUN_FOLLOWS = re.compile(r"[`\"'”]? (?!(?:is|as|on|in) |fail|flak|test\b)\w")
-_TEST_BEFORE = re.compile(
-    r"(?i)(?:(?:test|spec|case)s?(?: for)?:?|^[*+-](?: \[.\])?|fix) [`\"“']?$"
-)
+_TEST_BEFORE = re.compile(r"(?i)(?:(?:test|spec|case)s?(?: for)?:?|^[*+-] \[.\]|fix) [`\"“']?$")
 _TEST_AFTER = re.compile(
     r"(?i)[`\"”']?(?: (?:\w+ly|still|also|sometimes|is|unit|integration|e2e)){0,2}"
-    r" (?:test|spec|fail|flak|intermittent)"
+    r" (?:test|spec|flak|intermittent)"
 )
 
 _QUOTED = re.compile(phrases.QUOTED)
@@ -158,7 +156,9 @@ def _guesses(line: str, offset: int, known: Sequence[Mention], is_title: bool) -
             continue
         is_called = _CALLED_A_TEST.search(before) or _SAID_TO_FLAKE.match(after)
         is_presented = case.startswith("should ") or bool(is_called)
-        if (is_presented or _is_near(before, after)) and not phrases.ERROR.match(case):
+        if (
+            is_presented or _is_near(before, after) or _FAILS.match(after)
+        ) and not phrases.ERROR.match(case):
             taken += f"\n{case}"
             mention = Mention(TestName(case), case, offset + quoted.start("case"), "guess")
             yield Guess(mention, "quoted", is_presented)
@@ -171,7 +171,7 @@ def _guesses(line: str, offset: int, known: Sequence[Mention], is_title: bool) -
         if after.startswith(("=", " = ", "{")) or _JOB_FOLLOWS.match(after) or _API.fullmatch(word):
             continue
         is_presented = _is_presented(word, before, after, is_title)
-        is_placed = word.islower() and _PLACE.search(before)
+        is_placed = not word.isalnum() and (_PLACE.search(before) or _FAILS.match(after))
         is_near = is_placed or (
             _is_near(before, after) and (is_title or not _BRAND.fullmatch(word))
         )
@@ -209,7 +209,9 @@ def _is_presented(word: str, before: str, after: str, is_title: bool) -> bool:
     if is_snake_case and _FAILS.match(after) and _IN_A_RUN.search(before + after):
         return True
     if not is_title:
-        return words.is_script(word) and (is_placed or _TEST_AFTER.match(after) is not None)
+        return words.is_script(word) and bool(
+            is_placed or _TEST_AFTER.match(after) or _FAILS.match(after)
+        )
     is_about_tests = _OF_TESTS.search(f"{before} {after}") is not None
     if (toggle := _TOGGLE.search(before)) and _TOGGLED.match(after):
         is_evident = toggle["marker"] or _DESCRIPTIVE.fullmatch(word) or is_about_tests

@@ -28,8 +28,8 @@ _NAMING_LABELS = frozenset(LABELS) - {"ci_retrigger"}
 # A larger family, or a longer list of tests, counts for less than its size.
 _FAMILY_SIZE = 150
 _LIST_SIZE = 4
-_WRITTEN_WEIGHT = 3.0
-_TREES = 80
+_WRITTEN_WEIGHT = 4.0
+_TREES = 140
 _RATE = 0.15
 
 

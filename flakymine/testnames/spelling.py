@@ -264,7 +264,8 @@ def _read_dotted(text: str, known: bool) -> TestName | None:
         return TestName(body[2], (body[1],))
     if len(parts) > 2 and "::" in text and words.is_class(last) and words.is_function(parts[0]):
         return TestName(parts[0], tuple(parts[1:]))
-    if last == "WorkItemExecution":  # Helix's wrapper round a run that crashed.
+    # Helix's wrapper round a run that crashed, or a class inside the test's own.
+    if last == "WorkItemExecution" or (last[0].isupper() and text.endswith(f"${last}")):
         return _read_dotted(".".join(outer), known=False)
     if outer and _holds(outer, last, text):
         return _member(scope, last)

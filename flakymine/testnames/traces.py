@@ -31,12 +31,10 @@ _FRAMEWORK = re.compile(
     r"(?:org\.(?:junit|testng|scalatest|gradle|mockito|spockframework|apache\.maven\.surefire)"
     r"|junit|sbt|javax?|jdk|sun|scala|com\.(?:sun|carrotsearch)|Xunit|NUnit)\."
 )
-_FIXTURE = re.compile(
-    r"(?i:set_?up|tear_?down|before|after)|(?:null|new|static|access|initialize)$"
-)
+_FIXTURE = re.compile(r"(?i:set_?up|tear_?down|before|after)|(?:new|static|initialize)$")
 _HELPER = re.compile(
     r"(?:run|call|start|stop|execute|shutdown)$"
-    r"|(?:assert|check|verify|validate|wait|await|do|run|prepare)[A-Z]"
+    r"|(?:assert|check|verify|validate|get|create|wait|await|do|run|prepare)[A-Z]"
 )
 _RUNNER = re.compile(
     r"(?P<fixture>\.Run(?:Befores|Afters)\.|\.intercept(?:Before|After|Lifecycle)"
@@ -107,7 +105,7 @@ class Trace:
         if test is None or self._caller == "parked":
             return None
         is_helper = self._caller == "fixture" or (not self._caller and _HELPER.match(test.name))
-        if is_helper and rank == _LIKELY and not is_outermost_first:
+        if is_helper and rank == _LIKELY and not (is_outermost_first or test.is_container):
             test = TestName(test.scope[-1], test.scope[:-1], is_container=True)
             spelling = spelling.rpartition(".")[0]
         return Mention(test, spelling, self._start, "frame")
@@ -145,8 +143,10 @@ def _jvm(holder: str, member: str) -> Frame:
         return Frame()
     if is_suite:
         return Frame(whole_class, outer, _SURE)
-    if inner or not member.isidentifier() or words.is_hook(member) or _FIXTURE.match(member):
+    if inner or not member.isidentifier() or member in ("access", "null"):
         return Frame(whole_class, outer, _POSSIBLE)
+    if words.is_hook(member) or _FIXTURE.match(member):
+        return Frame(whole_class, outer, _LIKELY)
     return Frame(method, f"{outer}.{member}", _LIKELY)
 
 

@@ -21,7 +21,7 @@ _CLASS_BY_PREFIX = re.compile(
     r"(?:IT?|Integration)?Test_?[A-Z0-9]\w+|Test_[a-z]\w+|IT[A-Z][a-z]\w+"
 )
 _MODULE = re.compile(r"test_\w+|\w+_(?:unit|d|i)?(?:tests?|spec)|tests|[a-z]\w*_SUITE")
-_TARGET = re.compile(r"(?![a-z0-9]+-tests$)[a-z][\w-]*[_-](?:unit|d|i)?tests?")
+_TARGET = re.compile(r"(?![a-z0-9]+-tests$|compile-|run-)[a-z][\w-]*[_-](?:unit|d|i)?tests?")
 # Bitcoin Core's convention for the scripts of its functional tests, which its forks share.
 _SCRIPT = re.compile(r"(?:feature|interface|mempool|mining|p2p|rpc|tool|wallet)_[a-z0-9_]+")
 _WORD_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\x00-\x7f]+")
@@ -41,7 +41,8 @@ _SCAFFOLDING = word_set(
     parameterized parametrized instantiated before after each all setup teardown do
     ng j junit py pytest nose scala fun any flat word funsuite boost google g d dunit gradle maven
     unit integration functional regression smoke acceptance end to e flaky flakey failing ci re pre
-    post non my your some the a this foo bar baz xxx xyz x example skip disable disabled bitcoin qt
+    post non my your some the a this
+    foo bar baz qux xxx xyz x c example skip disable disabled bitcoin qt
     small medium large containers cross sub self
     """
 )
@@ -54,7 +55,7 @@ _EVERYDAY = _SCAFFOLDING | word_set(
     watcher listener descriptor statement template factory instance failure failures failed fail
     exception error aborted timed out node shell sample new only enable enabled no mvn java python
     js api wrap wrapped load stress compile performance perf doc resources
-    timeout timeouts ignore pattern patterns regex cpp c go
+    timeout timeouts ignore pattern patterns regex cpp go auto
     """
 )
 _HOOKS = word_set(

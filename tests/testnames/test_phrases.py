@@ -49,6 +49,8 @@ def about(title="", prose="", log="", **more):
         ("TestListFiles is flaky", "TestListFiles"),
         ("Random failure: org.pot.TestKiln.unknown", "TestKiln"),
         ("Race in BurnerDispatcher makes tests fail at random", ""),
+        ("Raise the CTest timeout", ""),
+        ("BurnerUpdater fails at times with a closed channel", ""),
         ("Fix flaky tests by closing the KilnClient", ""),
     ],
 )

@@ -36,6 +36,7 @@ SPELLINGS = {
     "KilnTest.testFire:88": "KilnTest > testFire",
     "KilnITCase$Hot.testFire()": "KilnITCase > Hot > testFire",
     "testFire - org.pot.KilnTest": "org > pot > KilnTest > testFire",
+    "pot.KilnTest$FakeBurner": "pot > KilnTest/*",
     "KilnTest.test": "KilnTest > test",
     "ItNodeTest.changesPeers": "ItNodeTest > changesPeers",
     "core/src/test/java/org/pot/KilnTest.java": "org > pot > KilnTest/*",
