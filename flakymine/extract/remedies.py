@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from flakymine.extract.patterns import PatternSet, compiled, loosened
+
 REAL_FIX = "real fix"
 REMEDIES = (REAL_FIX, "timeout", "tolerance", "seed", "retry", "skip")
 
@@ -64,7 +66,9 @@ _PATTERNS = {
         rf"|\bre-?run\w* {_GAP}(?:on|after|upon) (?:a )?failure"
     ),
 }
-_REMEDIES = {remedy: re.compile(pattern, re.MULTILINE) for remedy, pattern in _PATTERNS.items()}
+_KINDS = tuple(_PATTERNS)
+# One pass rules out most of the patterns, which Python is slow to search for.
+_MAY_APPLY = PatternSet(*(f"(?m){loosened(pattern)}" for pattern in _PATTERNS.values()))
 _REJECTED = re.compile(
     r"\b(?:not|no|never|without|instead of|rather than|remov\w+|drop\w*|revert\w*|get rid of|tried"
     r"|could|alternative\w*|previous\w*|avoid|replac\w+)\b[^.;,:\n]*$|n't\b[^.;,:\n]*$"
@@ -94,8 +98,8 @@ def find_remedy(title: str, prose: str) -> str:
     for text in (title, prose):
         applied = [
             (remedy == "skip" and text is prose, match.start(), remedy)
-            for remedy, pattern in _REMEDIES.items()
-            for match in pattern.finditer(text)
+            for remedy in (_KINDS[at] for at in _MAY_APPLY.search(text))
+            for match in compiled(f"(?m){_PATTERNS[remedy]}").finditer(text)
             if not _is_rejected(text, match)
         ]
         if applied:

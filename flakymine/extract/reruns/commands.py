@@ -89,7 +89,7 @@ def find_acknowledgement(prose: str, config: Config) -> tuple[str, ...] | None:
 
 def matches_own_dialect(text: str, config: Config) -> bool:
     """Whether a line is a command or an acknowledgement of the user's own."""
-    return any(
+    return bool(config.commands) and any(
         re.fullmatch(command.pattern, line, re.IGNORECASE)
         or (command.acknowledgement and re.match(command.acknowledgement, line, re.IGNORECASE))
         for command in config.commands
