@@ -94,7 +94,8 @@ VERBS = {
 }
 
 OBJECT = (
-    r"(?:again |button |off |up |for |of )?((?:(?!(?:via|through|myself|due|to|for|and|or|but|so|as"
+    r"(?:again |button |off |up |for |of )?((?:(?!(?:via|through|myself|due|hoping|to|for|and|or"
+    r"|but|so|as"
     r"|on|in|at"
     r"|with|without|by|after|before|since|because|if|when|which|until|from|using|against|again|anew"
     r"|now|here|there|please|pls|once|twice|just|too|instead|a (?:second|third) time|going|over|off"
@@ -107,7 +108,7 @@ OBJECT = (
 SUBJECT = (
     r"(?:.*\b(?:think|like|guess) )?(?!(?:i|we|you|some\w+) )(\S.*? )(?:(?:just|probably|only) )*"
     r"(?:needs? (?:to (?:be|get)|an?|another|one more)|needs|(?:should|can|could) be|could use an?"
-    r"|ha(?:s|ve) been|is being|(?:is|are)(?: now)?) $"
+    r"|ha(?:s|ve) (?:also )?been|is being|(?:is|are)(?: now)?) $"
     rf"|.*\b(?:give|gave|giving) ((?:\S+ ){{1,4}})an? $|(?:.* )?({_SYSTEM} |{_UNIT} )(?:to )?$"
 )
 """What the verb acts on, in the words before it: "the job needs a restart", "CI restarted"."""
@@ -152,6 +153,7 @@ BEFORE = {
     ),
     "promised": r"(?:^|\b(?:i|we|and) )(?:will|going to|gonna) |(?:'ll|'m going to|'m gonna) ",
     "offers": r"\blet me ",
+    "in_order": r"^(?:(?:i )?\w+(?:ed|ing)|open|close) (?:\S+ ){1,6}to $",
     "after_other_act": r"\w and $",
     "not_allowed": r"\b(?:can't|cannot|unable to|(?:permissions?|rights|access) (?:to|for)) $",
     "opens": rf"(?:^|\band ){_ADVERBS}$",
@@ -170,7 +172,9 @@ BEFORE = {
         rf"{_ADVERBS}(?:try (?:to|and) )?(?:\S+ and )?$"
     ),
     "doing": rf"\b(?:tried|after|ended up) {_ADVERBS}(?:(?:\S+ ){{1,3}}and )?$",
-    "passive": rf"(?:\b(?:ha(?:s|ve) been|is being|is now|are)|{_SYSTEM}|{_UNIT}) {_ADVERBS}$",
+    "passive": (
+        rf"(?:\b(?:ha(?:s|ve) (?:also )?been|is being|is now|are)|{_SYSTEM}|{_UNIT}) {_ADVERBS}$"
+    ),
     "asks": (
         rf"\b(?:{_ASKING}) {_ADVERBS}(?:(?:try|help)(?: me)? (?:to |and )?)?(?:\S+ and )?"
         rf"(?:{_PRESS} )?{_ARTICLE}$|^{_ADVERBS}(?:try|{_PRESS} {_ARTICLE}) ?$"
@@ -179,7 +183,10 @@ BEFORE = {
         rf"\b(?:needs? to|has to|(?:{_UNIT}|ci) should|(?:can|could)(?: \S+){{1,4}}) (?:be|get) "
         rf"{_ADVERBS}$"
     ),
-    "asks_gerund": rf"\b(?:mind|try|worth|needs?|suggest|about|help \w+) {_ADVERBS}(?:{_PRESS} )?$",
+    "asks_gerund": (
+        rf"\b(?:mind|try|worth|needs?|suggest|(?:how|what) about|help \w+) {_ADVERBS}"
+        rf"(?:{_PRESS} )?$"
+    ),
     "noun": rf"^(?:an? |{_ANOTHER} |{_SYSTEM} |{_PLATFORM} )*$",
     "pressed": r"\b(?:hit|press|click|trigger|forc|kick|queu)\w* (?:off |on )?(?:an? |the )?$",
     "personal": r"\b(?:i|i've|i'm|please|you|some\w+|any\w+) ",
@@ -245,6 +252,7 @@ AFTER = {
         rf"|{_TO}(?:{_SYSTEM}|checks|build) (?:\S+ ){{0,2}}(?:runs?|picks?|triggered|kicked) "
         rf"|^for {_SYSTEM} (?:$|[,;:(])"
     ),
+    "for_fix": r"\b(?:to pass|passing|fixed|working|works) ",
     "for_ci": rf"{_TO}(?:\S+ ){{0,5}}{_SYSTEM} |{_TO}(?:another|one more) (?:try|test|run)",
     "to_see": r"^(?:\S+ ){0,5}to (?:see|check|try|verify|make sure) ",
     "same": (
@@ -261,13 +269,13 @@ TARGET = {
     "ci": rf"\b{_SYSTEM} ",
     "machine": r"\b(?:server|master|agent|node|machine|service|cache|config|image)s? $",
     "unit": (
-        rf"\b{_UNIT} (?:#?\d+ |__+ )?$|\b(?:failed|failing|red) ones? $|\bfailures? $"
+        rf"\b{_UNIT} (?:#?\d+ |__+ |of (?:\S+ )+)?$|\b(?:failed|failing|red) ones? $|\bfailures? $"
         rf"|^(?:the )?{_PLATFORM}\b\S* (?:\S+ )?$"
     ),
     # People build on their own machines, but seldom run jobs or checks there.
     "job": r"\b(?:jobs?|checks|pipelines?|workflows?) $",
     "singled_out": rf"\b(?:failed|failing|red|flaky|cancell?ed|stuck|{_PLATFORM})\b",
-    "tests": r"\b(?:tests?|suites?|testing|uts?|instances?) $",
+    "tests": r"\b(?:d?tests?|suites?|testing|uts?|instances?) $",
     "patch": r"patch(?:es)? (?:\S*\d )?$",
     "code": r"^(?:the )?__+ $",
     "indefinite": r"^an? ",
@@ -308,6 +316,7 @@ MOOD_RULES = (
     Rule("general", "claim -purpose_first"),
     Rule("statement", "gerund author|doing|passive -unreal -request"),
     Rule("statement", "gerund opens -general -unreal"),
+    Rule("statement", "in_order retrigger -unreal"),
     Rule("statement", "done -past -gerund -unreal -conditional"),
     Rule("request", "asks|opens -past -gerund -statement -unreal -conditional"),
 )
@@ -328,6 +337,7 @@ TARGET_RULES = (
     Rule("elsewhere", "intent -about_ci -jargon -chance"),
     # A plain start is a first run, unless it is said to be one more or answers bad luck.
     Rule("started_again", "start again|another|another_before"),
+    Rule("started_again", "send another"),
     Rule("started_again", "start give nudge"),
     Rule("started_again", "start jargon chance"),
     Rule("anew", "rerun|restart|started_again -elsewhere"),
@@ -342,7 +352,7 @@ VERDICTS = (
     Rule(SURE, "change ci again"),
     Rule(SURE, "sent_again for_ci|for_run|for_new_run"),
     Rule(SURE, "change for_new_run"),
-    Rule(SURE, "pushed_again for_run"),
+    Rule(SURE, "pushed_again for_run -for_fix"),
     Rule(LIKELY, "anew unit on_ci"),
     Rule(LIKELY, "anew unit pull singled_out|job"),
     Rule(LIKELY, "anew unit personal jargon|chance|pull"),
@@ -355,8 +365,10 @@ VERDICTS = (
     Rule(LIKELY, "to_queue pull"),
     Rule(PLAUSIBLE, "anew retrigger unit|tests|outcome|chance"),
     Rule(PLAUSIBLE, "anew restart statement failed_test -machine -varied"),
-    Rule(PLAUSIBLE, "anew tests|vague chance rerun|restart|give"),
+    Rule(PLAUSIBLE, "anew tests|vague chance rerun|restart|give|request"),
     Rule(PLAUSIBLE, "sent_again patch|vague to_see"),
+    Rule(PLAUSIBLE, "resend job|tests statement"),
+    Rule(PLAUSIBLE, "rerun tests request personal|brief -varied"),
     Rule(PLAUSIBLE, "sent_again patch|vague names_ci|chance|failed_test"),
     Rule(PLAUSIBLE, "anew tests about_ci|jargon -indefinite"),
     Rule(PLAUSIBLE, "anew tests pull restart|request -indefinite"),

@@ -193,6 +193,7 @@ It usually goes green after re-running the job.
 Re-running the failed job tends to help.
 Restarting the job every day is no fix.
 Re-running CI takes an hour.
+You need to rebase to get CI fixed.
 Please rebase and try again.
 Please re-run `make generate` and commit the result.
 Pushed a trivial change to address the nit.
