@@ -35,6 +35,15 @@ def is_dismissal(close: Note) -> bool:
     return close.message.close_reason in _DISMISSALS
 
 
+def is_closed_next(report: Thread, position: int) -> bool:
+    """Whether the report was closed straight after this message."""
+    closes = [note.message.action for note in report.notes[position + 1 : position + 2]] == [
+        "closed"
+    ]
+    is_timed = closes and is_dated(report.times[position])
+    return is_timed and report.times[position + 1] - report.times[position] <= _BY_A_SLIP
+
+
 def follows_patch(report: Thread, position: int) -> bool:
     """Whether the report was closed for a patch that was reviewed elsewhere, as on Gerrit."""
     closing = report.notes[position].message
@@ -63,12 +72,8 @@ def is_formality(report: Thread, position: int) -> bool:
     """Whether the report was reopened by a slip or to edit it, and not for a new failure."""
     if any("again" in one.cues or one.shows_ci for one in _beside(report, position)):
         return False
-    following = report.notes[position + 1 : position + 2]
-    is_slip = any(note.message.action == "closed" for note in following) and (
-        is_dated(report.times[position])
-        and report.notes[position].message.date_precision == "second"
-        and report.times[position + 1] - report.times[position] <= _BY_A_SLIP
-    )
+    is_exact = report.notes[position].message.date_precision == "second"
+    is_slip = is_exact and is_closed_next(report, position)
     return is_slip or _said_beside(report, position, "bookkeeping")
 
 

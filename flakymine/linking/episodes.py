@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 from flakymine.core.records import Status, is_jira_key
 from flakymine.labelling import Finding
-from flakymine.linking.closings import is_dismissal, why_closed
+from flakymine.linking.closings import is_closed_next, is_dismissal, why_closed
 from flakymine.linking.steps import Act, Step
 from flakymine.linking.threads import Place, Thread, later_than
 from flakymine.linking.ties import Tie
@@ -106,7 +106,12 @@ class Episode:
         )
 
     def _is_back(self, sighting: Step) -> bool:
-        return "persists" in sighting.note.facts.outcome.says or self.is_over_by(sighting.time)
+        """Whoever closes a report late often sums up the flake, and has not seen it."""
+        if "persists" in sighting.note.facts.outcome.says:
+            return True
+        return self.is_over_by(sighting.time) and not is_closed_next(
+            sighting.thread, sighting.position
+        )
 
     def _was_too_hopeful(self, step: Step) -> bool:
         """Whether only a recent comment ended it, which named no change and closed nothing."""

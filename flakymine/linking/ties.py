@@ -36,6 +36,7 @@ _BY_HAND = timedelta(hours=1)
 _AT_ONCE = timedelta(minutes=1)
 _SURE = 0.8
 _IN_DOUBT = 0.3
+_UNLIKELY = 0.15
 # A failure that was met on the way says nothing of what a change is for.
 _INCIDENTAL = ("hit", "blames", "may_close")
 # In a longer comment, a link may be to anything.
@@ -333,14 +334,19 @@ def _duplicates(citations: list[Citation]) -> Iterator[Tie]:
 
 
 def _judge_by_duplicate(copy: Thread, original: Thread, words: str) -> None:
-    """A failure is a flake if its original is. The reverse holds only where it was in doubt."""
+    """A failure is a flake if its original is, unless it reads as a steady one.
+
+    The reverse holds only where the original was in doubt.
+    """
     reason = Reason("duplicate_of_report", words, 0.9)
     names, others = (
         {part for mention in one.heading.tests for part in mention.test.path[-2:]}
         for one in (copy, original)
     )
     is_same = not (names and others and names.isdisjoint(others))
-    if original.is_report and is_same and (copy.title.is_suggestive or copy.title.failure):
+    is_ruled_out = copy.probability is not None and copy.probability < _UNLIKELY
+    is_failure = (copy.title.is_suggestive or copy.title.failure) and not is_ruled_out
+    if original.is_report and is_same and is_failure:
         copy.adopt("report", original.vouches(reason))
     elif copy.is_report and is_same and (original.probability or 0) >= _IN_DOUBT:
         original.adopt("report", copy.vouches(reason))

@@ -60,6 +60,12 @@ def test_a_hopeful_comment_is_no_fix_while_the_sightings_go_on():
     assert (incident.status, incident.mitigated_at) == ("open", None)
 
 
+def test_a_summary_at_a_late_close_is_no_recurrence():
+    fix = pull(11, "Fix flaky test_wick", 1, "Fixes #10").merged(2)
+    report = issue(10, FLAKY, 0).says(30, "test_wick was failing intermittently.").closed(30.001)
+    assert only(report, fix).status == "fixed"
+
+
 def test_a_dismissal_outweighs_a_hopeful_comment():
     report = ticket(1, FLAKY, 0).says(1, "This is fixed now.")
     incident = only(report.closed(5, close_reason="cannot reproduce"))

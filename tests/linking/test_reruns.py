@@ -1,5 +1,5 @@
 from flakymine.core.records import Reference
-from tests.linking.stories import events, incidents, issue, linked, pull, run_url
+from tests.linking.stories import Story, events, incidents, issue, linked, pull, run_url
 
 BUG = "https://bugs.launchpad.net/bugs/1234567"
 NOTICE = f"I noticed jenkins failed, I think you hit bug(s):\n\n- gate-lamp: {BUG}"
@@ -62,3 +62,11 @@ def test_an_unrelated_failure_under_a_patch_is_no_sighting_of_its_test():
 def test_a_bug_that_one_comment_blames_twice_is_one_incident():
     change = pull(20, "Add paging", 0).says(1, f"recheck bug 1234567\n\nrecheck {BUG}")
     assert [incident.retriggers for incident in linked(change).incidents] == [1]
+
+
+def test_a_further_attempt_of_a_reported_actions_run_is_its_rerun():
+    run = "https://github.com/lantern/lantern/actions/runs/77"
+    report = issue(10, "test_wick is flaky", 0, f"{run}/job/5")
+    attempt = Story(None, None, None).add("reran", 1, comment_id="77-2", url=f"{run}/attempts/2")
+    [event] = events(linked(report, attempt), "ci_retrigger")
+    assert (event.tied_by, event.detail) == ("re-runs a reported run", "started")
