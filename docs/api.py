@@ -19,27 +19,32 @@ part of it. `**filters` are [`repo`, `since`, `until` and `min_confidence`](ques
 def api_page() -> str:
     public = {name: getattr(fm, name) for name in fm.__all__}
     parts = [HEAD, "## Functions\n"]
-    parts += (_entry(f"fm.{name}", it) for name, it in public.items() if not inspect.isclass(it))
+    for name, function in public.items():
+        if not inspect.isclass(function):
+            parts += f"### fm.{name}\n\n`{name}{_parameters(function)}`\n", _text(function)
     for name, kind in public.items():
         if inspect.isclass(kind):
-            parts += f"## fm.{name}\n\n{inspect.getdoc(kind)}\n", "".join(_members(kind))
+            parts += f"## fm.{name}\n", _text(kind), "".join(_members(kind))
     return "\n".join(filter(None, parts))
 
 
 def _members(kind: type) -> Iterator[str]:
-    for base in reversed(kind.__mro__):
-        for name, member in vars(base).items() if base.__module__.startswith("flakymine") else ():
-            is_shown = inspect.isfunction(member) or isinstance(member, property | cached_property)
+    for base in filter(_is_ours, reversed(kind.__mro__)):
+        for name, member in vars(base).items():
+            is_shown = _is_ours(member) or isinstance(member, property | cached_property)
             if is_shown and member.__doc__ and not name.startswith("_"):
                 words = " ".join(member.__doc__.split())
                 yield f"- `{name}{_parameters(member)}`: {words}\n"
 
 
-def _entry(name: str, function: Any) -> str:
+def _is_ours(thing: object) -> bool:
+    return getattr(thing, "__module__", "").startswith("flakymine")
+
+
+def _text(thing: object) -> str:
     """Sections such as "Args:" become lists."""
-    text = (inspect.getdoc(function) or "").replace("\n        ", " ")
-    text = re.sub(r"(?m)^    (\w+):", r"- `\1`:", text.replace("Args:\n", ""))
-    return f"`{name}{_parameters(function)}`\n\n{text}\n"
+    text = (inspect.getdoc(thing) or "").replace("\n        ", " ")
+    return re.sub(r"(?m)^    (\w+):", r"- `\1`:", text.replace("Args:\n", "")) + "\n"
 
 
 def _parameters(function: Any) -> str:
