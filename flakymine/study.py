@@ -97,11 +97,13 @@ class Study(Tables):
         return answer.sort_values(by, kind="stable", ignore_index=True) if by else answer
 
     def failure_rates(
-        self, *, per: ci.RateUnit = "test", by: ByRepo = None, **filters: Unpack[Filters]
+        self, *, each_fix: bool = False, by: ByRepo = None, **filters: Unpack[Filters]
     ) -> DataFrame:
         """How often does each test fail in CI? With intervals, and around its last or each fix."""
         with self._database.reading() as db:
-            return self._answer(lambda scope: ci.failure_rates(scope, db, per), by, filters, ByRepo)
+            return self._answer(
+                lambda scope: ci.failure_rates(scope, db, each_fix=each_fix), by, filters, ByRepo
+            )
 
     def unreported_flakes(self, *, by: ByRepo = None, **filters: Unpack[Filters]) -> DataFrame:
         """What flakes in CI and has no open incident? The most frequent first."""
