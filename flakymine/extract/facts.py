@@ -12,7 +12,7 @@ from flakymine.core.config import Config
 from flakymine.core.findings import Aim, Reason
 from flakymine.core.records import Message, SkipChange
 from flakymine.extract.bots import has_flake_script, read_notice
-from flakymine.extract.causes import STATED, find_cause
+from flakymine.extract.causes import Sign, find_signs
 from flakymine.extract.cues import Cue, CueName, Marks, Prose, read_prose
 from flakymine.extract.outcomes import Outcome, read_outcome
 from flakymine.extract.references import Link, find_links, localised, text_links
@@ -79,7 +79,7 @@ class Facts(msgspec.Struct, frozen=True, omit_defaults=True):
     rerun: Rerun | None = None
     acknowledged_jobs: tuple[str, ...] | None = None
     skips: tuple[Skip, ...] = ()
-    cause: tuple[str, float] | None = None
+    cause_signs: tuple[Sign, ...] = ()
     remedy: str | None = None
     outcome: Outcome = Outcome()
     is_skimmed: bool = False
@@ -154,7 +154,7 @@ def read_message(
         rerun=rerun,
         acknowledged_jobs=acknowledged_jobs,
         skips=tuple(_skips(message, config)),
-        cause=_cause(heading, text) if may_tell_cause else None,
+        cause_signs=_cause_signs(message, heading, text) if may_tell_cause else (),
         remedy=find_remedy(heading, text.prose) if may_tell_remedy else None,
         outcome=read_outcome(message, text, tests, config),
     )
@@ -181,9 +181,9 @@ def _read_prose(message: Message, text: Text, title: Title, *, by_bot: bool) -> 
     return prose._replace(marks=extra | prose.marks)
 
 
-def _cause(title: str, text: Text) -> tuple[str, float] | None:
-    found = find_cause(f"{title}.\n{text.wording}")
-    return found if found and found[1] >= STATED else None
+def _cause_signs(message: Message, title: str, text: Text) -> tuple[Sign, ...]:
+    place = "fix" if describes_change(message) else "report" if title else "reply"
+    return find_signs(title, text.wording, text.pasted, place)
 
 
 def read_rerun(

@@ -10,6 +10,7 @@ from datetime import datetime
 from flakymine.core.config import Correction, Verdict
 from flakymine.core.incidents import Event, FlakyTest, Incident
 from flakymine.core.records import Status, digest
+from flakymine.extract.causes import judge_cause
 from flakymine.extract.remedies import REAL_FIX
 from flakymine.extract.runs import run_of
 from flakymine.labelling import Finding
@@ -21,7 +22,6 @@ from flakymine.linking.ties import Tie
 from flakymine.testnames import Mention
 
 # Whoever mends a test knows its cause better than whoever reports it.
-_WEIGHT_OF_FIX = 1.2
 # The chance that a failure is a flake after all, once somebody has said that it is none.
 _IF_RETRACTED = 0.3
 _UNRESOLVED: tuple[Status, ...] = ("disabled", "open")
@@ -243,12 +243,9 @@ def _distinct_reports(events: Iterable[Event]) -> int:
 
 
 def _cause(threads: Iterable[Thread]) -> str:
-    votes: dict[str, float] = defaultdict(float)
     # What an umbrella says of one test's cause is not true of the others.
-    for thread in (thread for thread in threads if not thread.is_umbrella):
-        for cause, strength in thread.causes.items():
-            votes[cause] += strength * (_WEIGHT_OF_FIX if "fix" in thread.aims else 1)
-    return max(sorted(votes), key=votes.__getitem__, default="unknown")
+    notes = (note for thread in threads if not thread.is_umbrella for note in thread.notes)
+    return judge_cause(sign for note in notes for sign in note.facts.cause_signs)
 
 
 def _remedy(episode: Episode) -> str | None:

@@ -260,11 +260,6 @@ class Thread(LabelledThread):
         """Thread numbers rise with time, so they order what has no date."""
         return len(self.key), self.key
 
-    @cached_property
-    def causes(self) -> dict[str, float]:
-        """The strongest sign of each cause in its messages."""
-        return dict(sorted(note.facts.cause for note in self.notes if note.facts.cause))
-
     def blames(self, link: Link) -> bool:
         """Whether the link puts a failure down to a bug. To re-run, some cite their own bug."""
         return link.sense == "blames" and self.is_change and link.thread not in self._closes

@@ -1,6 +1,6 @@
 import pytest
 
-from flakymine.extract.causes import CAUSES, STATED, find_cause
+from flakymine.extract.causes import CAUSES, find_signs, judge_cause
 
 EXPLANATIONS = {
     "async wait": "The test doesn't wait for the kiln to report before it reads the gauge.",
@@ -19,46 +19,66 @@ EXPLANATIONS = {
 }
 
 
+def signs(text, place="report", *, title="", pasted=""):
+    return find_signs(title, text, pasted, place)
+
+
 def test_every_cause_is_covered():
     assert tuple(EXPLANATIONS) == CAUSES
 
 
 @pytest.mark.parametrize(("cause", "text"), EXPLANATIONS.items())
 def test_an_explanation_states_its_cause(cause, text):
-    found, strength = find_cause(text)
-    assert found == cause
-    assert STATED <= strength < 1
+    assert judge_cause(signs(text)) == cause
 
 
-def test_a_stated_cause_beats_the_one_that_a_remedy_implies():
-    assert find_cause("Loosen the tolerance.")[0] == "too narrow a range"
-    assert find_cause("Loosen the tolerance. It is a rounding error.")[0] == "floating point"
+@pytest.mark.parametrize(
+    ("title", "cause"),
+    [
+        ("Increase the dialTimeout of TestFire", "timeout"),
+        ("Loosen the tolerance of test_shrinkage", "too narrow a range"),
+        ("kiln: wait for the gauge before reading it", "async wait"),
+        ("Sort the results in test_shelves", "unordered collections"),
+        ("Reset the glaze registry between tests", "test order"),
+    ],
+)
+def test_what_a_fix_does_tells_the_cause(title, cause):
+    assert judge_cause(signs("", "fix", title=title)) == cause
+
+
+@pytest.mark.parametrize(
+    ("log", "cause"),
+    [
+        ("java.net.BindException: Address already in use", "network"),
+        ("WARNING: DATA RACE", "concurrency"),
+        ("Expected 3 but was 2 in thread main on port 80", "unknown"),
+    ],
+)
+def test_only_an_error_that_names_a_cause_counts_in_a_log(log, cause):
+    assert judge_cause(signs("It failed again.", pasted=log)) == cause
+
+
+def test_weak_signs_in_several_messages_add_up():
+    report = signs("It fails when the gauge is not ready.")
+    fix = signs("We now poll until the gauge is up.", "fix")
+    assert judge_cause(report) == "unknown"
+    assert judge_cause(report + fix) == judge_cause(fix + report) == "async wait"
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "",
-        "test_race_on_close is flaky, see https://ci.example.org/network/deadlock/3",
+        "test_race_on_close is flaky, see logs/network/deadlock/3",
         "This is not a race condition.",
         "I don't think it's a deadlock.",
         "Skip TestFire under race.",
         "It fails randomly from time to time.",
-        "java.net.BindException: Address already in use",
-    ],
-)
-def test_no_cause(text):
-    assert find_cause(text) is None
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
         "The job timed out again.",
         "Seen on Windows.",
         "The socket test connects to a server on a port, downloads over TCP and disconnects.",
         "Either a data race or a rounding error.",
     ],
 )
-def test_symptoms_subjects_and_rival_causes_are_only_guesses(text):
-    assert find_cause(text)[1] < STATED
+def test_denials_symptoms_subjects_and_rival_causes_leave_it_unknown(text):
+    assert judge_cause(signs(text)) == "unknown"

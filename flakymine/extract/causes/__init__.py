@@ -1,117 +1,135 @@
-"""Find the cause that a text gives for a test's flakiness."""
+"""Why a test is flaky: the signs of each cause in a message, and their verdict on an incident."""
 
 from __future__ import annotations
 
+import json
+import math
 import re
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, NamedTuple
-
-import re2
+from pathlib import Path
+from typing import NamedTuple
 
 from flakymine.extract.causes.lexicon import LEXICON
-
-__all__ = ["CAUSES", "STATED", "find_cause"]
+from flakymine.extract.patterns import PatternSet
+from flakymine.extract.spans import both_ends
 
 CAUSES = tuple(LEXICON)
-STATED = 0.5
-"""The strength from which a text gives its cause. Below it, the cause is only the best guess."""
+UNKNOWN = "unknown"
+NAMED_FROM = 0.4
+"""The probability from which an incident is given its likeliest cause, if that has a clear lead."""
+_LEAD = 0.1
+WEIGHTS = Path(__file__).with_name("weights.json")
 
-_MAX_TEXT = 6000
-_WEIGHTS = {"states": 3.0, "mends": 2.3, "suggests": 1.5, "touches": 0.6}
-_EXPLANATION_FACTOR = 1.5
-# So a cause is stated by words that say so, or by suggestive ones in an explanation.
-_SCORE_AT_HALF_STRENGTH = _WEIGHTS["suggests"] * _EXPLANATION_FACTOR
-
-# Links, paths, stray lines of a log, and Go's name for a build with its race detector.
-_NOT_PROSE = re.compile(
-    r"https?://\S+|(?<!\S)[\w.-]*[/#][\w.-]+[/.#]\S+"
-    r"|^[ \t]*(?:at \S+\(|Caused by: |[\w.]+(?:Exception|Error): |\d{4}-\d\d-\d\d[T ]\d).*"
-    r"|\bunder (?:the )?race\b|(?<!\S)-race\b",
-    re.MULTILINE,
-)
-_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n\s*\n")
-_EXPLAINS = re.compile(
-    r"\b(?:because|due to|caus(?:e|es|ed|ing)|reason|culprit|(?:problem|issue) (?:is|was)"
-    r"|turns out|depend(?:s|ing) on|rel(?:y|ies|ying) on|assum\w+|otherwise|leads? to|related to"
-    r"|fix\w* (?:\w+ )?by)\b"
-)
-_DENIED = re.compile(
-    r"(?:(?:\bnot|isn't|wasn't) (?:(?:really|just|caused by|due to|related to|because of) )+"
-    r"|(?:\bnot|isn't|wasn't) (?=an? |the )|(?:n't|\bnot) think (?:it's|it is|this is) "
-    r"|\b(?:unrelated to|nothing to do with|ruled? out|no sign of|no) )(?:an? |the |any )?$"
-)
+MAX_TEXT = 6000
+_MAX_LOG = 20_000
+_EXCERPT = "excerpt"
 
 
-class _Cue(NamedTuple):
+class Sign(NamedTuple):
     cause: str
-    weight: float
-    pattern: re.Pattern[str]
+    kind: str
+    """A field of `lexicon.Wording`."""
+    place: str
+    """`title`, `report`, `fix` or `reply`, or `explanation` for a sentence that gives a reason."""
 
 
-def find_cause(text: str) -> tuple[str, float] | None:
-    """The cause, one of `CAUSES`, and the strength of the evidence from 0 to 1; else None.
+class _Wordings:
+    """Some kinds of wording of every cause, all searched for in one pass."""
 
-    Give it what people wrote, without logs. A rival cause weakens the strength,
-    unless the text only touches on it.
+    def __init__(self, *kinds: str) -> None:
+        self._found = [
+            (one, kind) for one in CAUSES for kind in kinds if getattr(LEXICON[one], kind)
+        ]
+        self._patterns = PatternSet(
+            *(rf"\b(?:{getattr(LEXICON[cause], kind)})\b" for cause, kind in self._found)
+        )
+
+    def signs(self, lowered: str, place: str) -> list[Sign]:
+        places = self._patterns.search(lowered) if lowered else ()
+        return [Sign(*self._found[at], place) for at in places]
+
+
+_IN_PROSE = _Wordings("states", "mends", "suggests", "touches")
+_IN_LOG = _Wordings("logs")
+
+# Paths, Go's name for a build with its race detector, and whatever is denied.
+_NOT_SAID = re.compile(
+    r" (?:[\w.-]*+[/#][\w-]++[/.#]\S+|under (?:the )?race\b|-race\b"
+    r"|(?:(?:not|isn't|wasn't) (?:(?:really|just|caused by|due to|related to|because of) )+"
+    r"|(?:not|isn't|wasn't) (?=an? |the )|(?:don't|not) think (?:it's|it is|this is) "
+    r"|(?:unrelated to|nothing to do with|ruled? out|no sign of|no(?! space)) )"
+    r"(?:an? |the |any )?[\w-]+(?: [\w-]+)?)"
+)
+_EXPLANATION = re.compile(
+    "because|due to|cause|causing|reason|culprit|problem is|issue is|turns out|depend|relies on"
+    "|relying on|assum|otherwise|leads to"
+)
+
+
+def find_signs(title: str, prose: str, pasted: str, place: str) -> tuple[Sign, ...]:
+    """What a message's title, its author's words and its pasted output tell of each cause."""
+    said = _said(prose)
+    explaining = ". ".join(filter(_EXPLANATION.search, said.split(". ")))
+    signs = [
+        *_IN_PROSE.signs(_said(title), "title"),
+        *_IN_PROSE.signs(said, place),
+        *_IN_PROSE.signs(explaining, "explanation"),
+        *_IN_LOG.signs(both_ends(pasted, _MAX_LOG).lower(), place),
+    ]
+    return tuple(sorted(signs))
+
+
+def signs_of_excerpt(text: str) -> tuple[Sign, ...]:
+    """Those of a few words that were picked from a thread for telling its cause."""
+    return find_signs("", text, "", _EXCERPT)
+
+
+def _said(text: str) -> str:
+    words = " ".join(text[:MAX_TEXT].lower().replace("’", "'").replace("\n\n", ". ").split())
+    return _NOT_SAID.sub(" _", f" {words}")[1:]
+
+
+def judge_cause(signs: Iterable[Sign], weights: Mapping[str, float] | None = None) -> str:
+    """The cause, from the signs in all the messages of an incident, or else `unknown`."""
+    (chance, cause), (rival, _), *_ = _ranked(signs, weights or shipped_weights())
+    return cause if chance >= NAMED_FROM and chance - rival >= _LEAD else UNKNOWN
+
+
+def guess_cause(excerpt: str) -> str:
+    """The likeliest cause, in a few words that were picked from a thread for telling one."""
+    return _ranked(signs_of_excerpt(excerpt), shipped_weights())[0][1]
+
+
+def _ranked(signs: Iterable[Sign], weights: Mapping[str, float]) -> list[tuple[float, str]]:
+    """Each cause of which there is a sign, behind its probability, and then `unknown`."""
+    chances = []
+    for cause, features in features_by_cause(signs).items():
+        margin = sum(weights.get(name, 0.0) * value for name, value in features.items())
+        chances.append(((1 + math.tanh(margin / 2)) / 2, cause))
+    return [*sorted(chances, reverse=True), (0.0, UNKNOWN), (0.0, UNKNOWN)]
+
+
+def features_by_cause(signs: Iterable[Sign]) -> dict[str, dict[str, float]]:
+    """Most features are common to all causes, so that the rare ones learn from the frequent.
+
+    The smaller a feature's value, the more its weight is held back in training.
     """
-    ranked = sorted(_scores(text).items(), key=lambda scored: -scored[1])[:2]
-    if not ranked:
-        return None
-    cause, score = ranked[0]
-    lead = score - sum(rival for _, rival in ranked[1:] if rival >= _WEIGHTS["suggests"]) / 2
-    return cause, round(lead / (lead + _SCORE_AT_HALF_STRENGTH), 3)
-
-
-def _scores(text: str) -> dict[str, float]:
-    cues, gate = _cues()
-    prose = _NOT_PROSE.sub(" ", text[:_MAX_TEXT]).lower().replace("’", "'")
-    weights: dict[tuple[str, str], float] = {}
-    for sentence in _SENTENCE_END.split(prose):
-        sentence = " ".join(sentence.split())
-        hits = sorted(gate.Match(sentence.encode(errors="replace")) or ())
-        factor = _EXPLANATION_FACTOR if hits and _EXPLAINS.search(sentence) else 1.0
-        for cue, words in _said(sentence, [cues[hit] for hit in hits]):
-            # Repeating a word does not make it likelier to be the cause.
-            key = (cue.cause, words[:5])
-            weights[key] = max(weights.get(key, 0.0), cue.weight * factor)
-    telling: dict[str, float] = defaultdict(float)
-    touching: dict[str, float] = defaultdict(float)
-    for (cause, _), weight in weights.items():
-        (telling if weight >= _WEIGHTS["suggests"] else touching)[cause] += weight
-    # However much a text says about sockets, that does not blame the network.
-    for cause, total in touching.items():
-        telling[cause] += total / (1 + total)
-    return telling
-
-
-def _said(sentence: str, cues: list[_Cue]) -> list[tuple[_Cue, str]]:
-    """The cues that a sentence affirms. Words that a stronger cue has taken count once."""
-    taken = bytearray(len(sentence))
-    said = []
-    for cue in cues:
-        for match in cue.pattern.finditer(sentence):
-            start, end = match.span()
-            if any(taken[start:end]):
-                continue
-            taken[start:end] = b"\1" * (end - start)
-            article = len(match[0]) - len(match[0].removeprefix("a ").removeprefix("the "))
-            if not _DENIED.search(sentence, max(0, start - 40), start + article):
-                said.append((cue, match[0]))
-    return said
+    counts = Counter(signs)
+    found: dict[str, dict[str, float]] = {cause: {"bias": 3.0} for cause, _, _ in sorted(counts)}
+    for (cause, kind, place), count in sorted(counts.items()):
+        found[cause] |= {kind: 1.0, f"{kind} in {place}": 1.0, f"{cause}: {kind}": 0.6}
+        if place == "reply" and count > 1:
+            found[cause][f"{kind} in several replies"] = 1.0
+        for rival in found.keys() - {cause} if kind != "touches" else ():
+            found[rival][f"rival {kind} in {place}"] = 0.6
+            if kind != "suggests":
+                found[rival][f"{rival}: beside {cause}"] = 0.6
+    return found
 
 
 @cache
-def _cues() -> tuple[list[_Cue], Any]:
-    """The cues, strongest first, and one automaton that tells which of them a sentence holds."""
-    cues = [
-        _Cue(cause, weight, re.compile(rf"\b(?:{phrases})\b"))
-        for level, weight in _WEIGHTS.items()
-        for cause, wording in LEXICON.items()
-        if (phrases := getattr(wording, level))
-    ]
-    gate = re2.Set.SearchSet()
-    for cue in cues:
-        gate.Add(cue.pattern.pattern)
-    gate.Compile()
-    return cues, gate
+def shipped_weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads(WEIGHTS.read_bytes())
+    return weights

@@ -1,8 +1,8 @@
 """The words in which people explain a flaky test, by cause and by how much they tell.
 
 The causes are those of Luo et al., "An Empirical Analysis of Flaky Tests", as later studies have
-extended them. Patterns are matched against lower-case text, at word boundaries, and must suit both
-`re` and RE2.
+extended them. Patterns are matched by RE2 against lower-case text, at word boundaries. How much
+each kind counts is learnt.
 """
 
 from __future__ import annotations
@@ -18,7 +18,9 @@ class Wording(NamedTuple):
     touches: str
     """Names the subject or a symptom, which never states a cause by itself."""
     mends: str = ""
-    """A remedy that implies the cause, and so counts for less than a cause that is stated."""
+    """A remedy that implies the cause."""
+    logs: str = ""
+    """An error that names the cause, in pasted output."""
 
 
 _FEW = r"(?:[\w']+ ){0,3}"
@@ -28,33 +30,39 @@ _PLATFORM = (
     r"|raspberry pi|32.?bit|mips|safari|firefox|chrome|ie ?\d+|phantomjs|pypy|jdk ?\d+|java \d+"
     r"|python ?[23][.\d]*)"
 )
-_TIME_LIMIT = r"(?:time ?outs?|time limits?|deadlines?)"
+_TIME_LIMIT = r"\w*(?:time[ -]?out\w*|time limits?|deadlines?|ttl)"
 
 LEXICON = {
     "async wait": Wording(
         states=(
             r"(?:not|\w+n't|never|without|needs? to|should|must|ha(?:ve|s) to) "
             r"(?:\w+ )?(?:a?wait(?:ing|ed)?)|wait(?:s|ing)? (?:long enough|longer|until)"
-            r"|missing (?:a?wait|sync)\w*|async wait"
+            r"|missing (?:\w+ )?`?(?:a?wait|sync)\w*|async wait"
             r"|(?:fixed|hard.?coded|arbitrary) (?:sleep|delay|wait)s?"
-            r"|(?:instead of|rather than|on|add|adding) (?:an? )?sleep\w*"
+            r"|(?:instead of|rather than|on) (?:an? )?[`\w.]*sleep\w*"
             rf"|before {_FEW}(?:is|are|was|were|has|have|had) (?:been |fully )?(?:ready|finished"
-            r"|started|completed?|done|loaded|up|initiali[sz]ed|processed|rendered|propagated)"
+            r"|started|completed?|done|loaded|up|initiali[sz]ed|processed|rendered|propagated"
+            r"|running|updated|replicated|received|registered|synced)"
         ),
         suggests=(
             r"wait(?:s|ed|ing)? (?:for|on|a bit)|sleep(?:s|ing)?|asynchronous(?:ly)?"
-            r"|too (?:early|soon|quickly)"
+            r"|too (?:early|soon|quickly)|timing (?:issue|problem)s?|(?:immediately|right) after"
             r"|(?:not|\w+n't) (?:yet |be |been |fully )*(?:ready|finished|started|completed|loaded"
             r"|initiali[sz]ed|propagated)|not yet|eventual(?:ly)? consisten\w+|set_?timeout"
             r"|enough time|in the background|poll(?:ing)? (?:for|until)|to (?:catch up|settle)"
-            r"|(?:takes?|needs?) (?:some|a while|a moment) (?:time )?to"
+            r"|(?:takes?|needs?) (?:some|a while|a moment|a long|(?:a bit )?more) (?:time )?to"
             r"|still (?:loading|starting|pending|in progress)"
         ),
         touches=(
             r"a?wait(?:s|ed|ing)?|async|delay(?:s|ed)?|timing|callbacks?|promises?|poll(?:s|ing)?"
             r"|animations?|eventually|later|long enough|fast enough|a long time|finish(?:es|ed)?"
             r"|ready|start.?up|render(?:s|ed|ing)?|notif(?:y|ied|ications?)|immediately"
-            r"|awaitility|wait_?(?:for|until)\w*|in time"
+            r"|in time"
+        ),
+        mends=(
+            r"(?:add|insert|us)(?:e|s|ed|ing)? (?:\S+ ){0,2}[`\w.#]*(?:sleep|wait|delay|sync_)\w*"
+            r"|(?:by|to|and|just) a?wait(?:ing)? (?:for|until)|^(?:\S+: )?a?wait|awaitility"
+            r"|wait_?(?:for|until)\w*|(?:require|assert)\.?_?eventually|replac\w+ \S*sleep"
         ),
     ),
     "concurrency": Wording(
@@ -78,8 +86,13 @@ LEXICON = {
         touches=(
             r"thread(?:s|ing)?|goroutines?|lock(?:s|ed|ing)?|parallel\w*|at the same time"
             r"|simultaneous(?:ly)?|event.?loop|interrupts?|queues?|hang(?:s|ing)?|synchroni[sz]\w+"
-            r"|schedul(?:ed|ing)|block(?:s|ed|ing)|channels?|facts?|workers?|contention"
+            r"|schedul(?:ed|ing)|block(?:s|ed|ing)|channels?|workers?|contention"
         ),
+        mends=(
+            r"(?:add|us|hold|tak)(?:e|s|ed|ing)? (?:an? |the )?(?:lock|mutex|synchroni[sz]ation)"
+            r"|concurrenthashmap|(?:be|mark\w*(?: it)?(?: as)?) volatile"
+        ),
+        logs=r"data race|concurrentmodificationexception|deadlock|lock-order-inversion",
     ),
     "test order": Wording(
         states=(
@@ -91,12 +104,16 @@ LEXICON = {
             r"|inter.?dependen\w+|non.?idempotent|idflakies"
             r"|(?:left (?:over|behind)|leftovers?) (?:\w+ )?(?:by|from) (?:\w+ ){1,2}tests?"
             r"|(?:ran|runs?|running) (?:right |just )?(?:before|after) (?:it|this|another|other)"
+            r"|(?:by|from|in) (?:one of )?(?:the |an? )?(?:other|another|previous|earlier) tests?"
+            r"|order (?:of execution|in which (?:they|\w+) (?:are |is )?(?:run|executed))"
+            r"|leak\w* (?:in)?to (?:\w+ ){1,2}(?:tests?|specs?)|cross.contamination"
             rf"|depend\w* on {_FEW}(?:other|another|previous) tests?"
         ),
         suggests=(
             r"(?:previous|earlier|preceding|prior|subsequent|next|later) (?:tests?|specs?)"
             r"|(?:between|across) (?:the )?(?:tests|specs|test cases|methods)|in isolation"
-            r"|(?:run|ran|runs) (?:alone|individually|by itself|on its own)|side.effects?"
+            r"|(?:run|ran|runs) (?:alone|individually|independently|by itself|on its own|first)"
+            r"|(?:after|before) (?:another|other|each|every) tests?"
             r"|(?:static|global) (?:variable|field|cache|config\w*|registry)s?"
             r"|run (?:twice|together)"
             r"|(?:not|\w+n't) (?:being |properly )?(?:clean(?:ed|ing)? ?up|cleared)"
@@ -105,7 +122,12 @@ LEXICON = {
         touches=(
             r"(?:other|another) (?:tests?|specs?)|isolat\w+|reset(?:s|ting)?|clean(?:ed|ing|s)? ?up"
             r"|tear ?down|globals?|singleton|left ?overs?|shared|state|reus(?:e|ed|ing)"
-            r"|cach(?:e|es|ed|ing)|fixtures?|monkey.?patch\w*|stale"
+            r"|cach(?:e|es|ed|ing)|fixtures?|monkey.?patch\w*|stale|side.effects?"
+        ),
+        mends=(
+            r"(?:reset|restor|clear|clean|delet)\w* (?:\S+ ){0,6}(?:in (?:the )?`?tear.?down"
+            r"|(?:after|before|between) (?:\w+ ){0,2}(?:tests?|specs?))"
+            r"|(?:to|by|not) (?:reset|restor)\w*"
         ),
     ),
     "resource leak": Wording(
@@ -127,6 +149,7 @@ LEXICON = {
             r"|(?:buffer|stack) overflows?|seg(?:mentation )?faults?|use.after.free"
             r"|clos(?:e|ed|ing)|shut ?down"
         ),
+        logs=r"outofmemoryerror|too many open files|leaksanitizer|leaked|cannot allocate memory",
     ),
     "network": Wording(
         states=(
@@ -134,7 +157,8 @@ LEXICON = {
             r"|outage|access|condition|call|request)\w*"
             r"|(?:flaky|unreliable|unstable|slow|bad) (?:network|internet|connection)"
             r"|(?:address|port)s? (?:is |was |are )?(?:already )?(?:in use|taken|bound)"
-            r"|port (?:conflict|collision|clash)\w*"
+            r"|port (?:conflict|collision|clash)\w*|free.port|bind ?exception"
+            r"|fail\w* (?:when |while )?downloading"
             r"|(?:hard.?coded|fixed|same|free|ephemeral|random|unused) ports?|eaddrinuse"
             r"|downloads? (?:\S+ ){0,3}(?:times? out|timed out|fails?|failed)"
             r"|(?:external|remote|third.party) (?:service|server|site|host|api|resource|url)s?"
@@ -143,7 +167,7 @@ LEXICON = {
             r"dns|internet|connectivity|rate.limit\w*"
             r"|connection (?:was )?(?:refused|reset|closed|lost|error|issue|problem|failure)s?"
             r"|econn\w+|packet loss|unreachable|(?:server|site|mirror) (?:is|was) down"
-            r"|name resolution|bindexception|unknownhost\w*|broken pipe|etimedout|firewall"
+            r"|name resolution|unknownhost\w*|broken pipe|etimedout|firewall"
             r"|(?:fail\w*|unable) to (?:bind|connect|download|resolve host)|bad gateway"
         ),
         touches=(
@@ -151,26 +175,31 @@ LEXICON = {
             r"|ipv[46]|packets?|proxy|localhost|50[234]|disconnect\w*|tls|ssl|handshakes?|rtt"
             r"|latency|endpoints?|redirect\w*|servers?|requests?"
         ),
+        logs=(
+            r"bindexception|(?:address already|port) in use|eaddrinuse|unknownhostexception"
+            r"|could not resolve host|failure in name resolution|failed to download"
+        ),
     ),
     "time": Wording(
         states=(
             r"time.?zones?|daylight.saving\w*|midnight|leap (?:year|second|day)s?"
             r"|(?:system|wall).?(?:clock|time)|time of (?:the )?day"
             r"|(?:clock|timer|timestamp|time|\w*second) (?:skew|drift|resolution|granularity"
-            r"|precision)|same (?:milli|micro|nano)?second"
+            r"|precision)|same (?:(?:milli|micro|nano)?second|timestamp)"
             r"|(?:second|minute|hour|day|month) boundary|current (?:time|date)"
             r"|time.(?:dependent|based|sensitive)"
         ),
         suggests=(
-            r"clocks?|same timestamps?|dst|utc|nano ?time|mock.?time"
+            r"clocks?|dst|utc|nano ?time|mock.?time"
             r"|(?:time|date|datetime)\.(?:now|time)|(?:previous|next|last) day"
             r"|day of (?:the )?(?:month|week)|freez\w+ (?:the )?time|monotonic"
             r"|end of (?:the )?month|currenttimemillis|mtime|new year|weekends?|gmt"
         ),
         touches=(
             r"dates?|timestamps?|(?:local)?date.?times?|expir\w+|(?:milli|micro|nano)seconds?"
-            r"|timers?|elapsed|hours?|durations?|ttl|today|yesterday"
+            r"|timers?|elapsed|hours?|durations?|today|yesterday"
         ),
+        mends=r"(?:stub|mock|freez|fak)\w* (?:the )?`?(?:time|clock|date)|time\.stub|travel_to",
     ),
     "I/O": Wording(
         states=(
@@ -181,23 +210,25 @@ LEXICON = {
             r"|same (?:temp\w* |tmp )?(?:file|directory|folder)"
         ),
         suggests=(
-            r"file.?system|i/o|fsync|disk space|(?:temp|tmp|temporary) (?:files?|dir\w*|folders?)"
+            r"file.?system|i/o|fsync|disk.space|(?:temp|tmp|temporary) (?:files?|dir\w*|folders?)"
             r"|file lock\w*"
         ),
-        touches=(r"disks?|flush\w*|permissions?"),
+        touches=r"disks?|flush\w*|permissions?",
+        logs=r"no space left on device|not enough space|being used by another process",
     ),
     "randomness": Wording(
         states=(
             r"random(?:ly)?.(?:generat\w+|chosen|picked|selected|numbers?|inputs?|data|values?"
             r"|seeds?|strings?|init\w*|sampl\w+|matri\w+|weights)"
-            r"|(?:unlucky|bad|fixed|certain|some|specific|particular) seeds?|unseeded|randomness"
+            r"|(?:unlucky|bad|certain|some|specific|particular) seeds?|unseeded|randomness"
             r"|probabilistic\w*|stochastic\w*"
         ),
         suggests=(
             r"seed(?:s|ed|ing)?|p?rng|rand|randomi[sz]\w+|unlucky|statistical\w*|faker"
             r"|(?:math|np|numpy)\.random|by (?:pure )?chance|monte carlo|property.based"
         ),
-        touches=(r"probability|collisions?|collide\w*|chance|shuffl\w+|sampling|entropy|uuids?"),
+        touches=r"probability|collisions?|collide\w*|chance|shuffl\w+|sampling|entropy|uuids?",
+        mends=r"(?:pin|fix|set)\w* (?:the |a )?(?:random |rng )?seed|seed the \w+",
     ),
     "floating point": Wording(
         states=(
@@ -208,14 +239,16 @@ LEXICON = {
         ),
         suggests=(r"rounding|floats?|underflow\w*|nans?|ulps?|decimal places"),
         touches=(
-            r"precision|float(?:16|32|64)|fp(?:16|32)|dtypes?|doubles|decimals?|numerical\w*|rounded|epsilon"
+            r"precision|float(?:16|32|64)|fp(?:16|32)|dtypes?|doubles|decimals?|numerical\w*"
+            r"|rounded|epsilon"
         ),
     ),
     "unordered collections": Wording(
         states=(
             r"(?:iteration|key|dict\w*|map|set|hash|field|row|result|element)s? order\w*|unordered"
             r"|unsorted"
-            rf"|order\w* {_FEW}(?:is |are )?(?:not|\w+n't) (?:be )?(?:guaranteed|deterministic"
+            rf"|order\w* {_FEW}(?:is |are )?(?:not |\w+n't |un|non.?)(?:be )?(?:guaranteed"
+            rf"|determin\w+"
             r"|stable|defined|preserved|fixed)"
             r"|(?:non.?deterministic|undefined|unspecified|arbitrary|unpredictable) "
             r"(?:\w+ )?order\w*|nondex|(?:map|set|dict\w*) iteration"
@@ -224,13 +257,16 @@ LEXICON = {
             r"|order\w* (?:\w+ ){0,2}(?:random|arbitrary|var(?:y|ies)|differs?)"
         ),
         suggests=(
-            r"(?:linked)?hash.?(?:map|set)s?"
-            r"|(?:different|same|any|wrong|specific|random|expected|particular) order"
-            r"|sort(?:ing)? (?:the|them|before|results?)|order by"
+            r"hash.?(?:map|set)s?|non.?deterministic (?:query|result|record)s?"
+            r"|(?:different|same|any|wrong|specific|random|expected|particular|certain) order"
             r"|getdeclared(?:fields|methods)|pythonhashseed|hash randomi[sz]ation|listdir|readdir"
-            r"|insertion order|(?:not|\w+n't) sorted|tree(?:map|set)"
+            r"|insertion order|(?:not|\w+n't) sorted"
         ),
-        touches=(r"order(?:ed|ing)|(?:the|of) order|sort(?:s|ed|ing)?|dictionar(?:y|ies)"),
+        touches=r"order(?:ed|ing)|(?:the|of) order|sort(?:s|ed|ing)?|dictionar(?:y|ies)",
+        mends=(
+            r"sort(?:ing)? (?:the|them|before|results?|output|by)|order by|linkedhash(?:map|set)"
+            r"|tree(?:map|set)"
+        ),
     ),
     "too narrow a range": Wording(
         states=(
@@ -260,8 +296,9 @@ LEXICON = {
         ),
         touches=(r"time ?outs?|tim(?:ed|es|ing) out|slow(?:er|ly|ness)?"),
         mends=(
-            rf"(?:increas|rais|bump|extend|doubl)\w* {_FEW}{_TIME_LIMIT}"
+            rf"(?:increas|rais|bump|extend|doubl|prolong|enlarg)\w* (?:\S+ ){{0,3}}`?{_TIME_LIMIT}"
             rf"|(?:longer|higher|larger|bigger) {_TIME_LIMIT}"
+            rf"|{_TIME_LIMIT} (?:longer|from \d\S* (?:\w+ )?to \d\S*)"
         ),
     ),
     "environment": Wording(
@@ -270,8 +307,7 @@ LEXICON = {
             rf"|specific to {_PLATFORM}"
             r"|(?:platform|os|environment|machine|hardware|browser).(?:specific|dependen\w+)"
             r"|(?:infra\w*|environment\w*|hardware) (?:issue|problem|failure)s?"
-            r"|(?:overloaded|slow|busy|underpowered) (?:ci|machines?|hosts?|runners?|workers?"
-            r"|agents?|vms?)|(?:compiler|kernel|driver|jvm|jdk) bug|noisy neighbou?rs?"
+            r"|(?:compiler|kernel|driver|jvm|jdk) bug|noisy neighbou?rs?"
         ),
         suggests=(
             r"locale|environment variables?|(?:heavy|high|under) (?:cpu |system )?load"
@@ -279,7 +315,9 @@ LEXICON = {
             r"|operating systems?|line endings?|crlf|path separators?|case.(?:in)?sensitive file\w*"
             r"|(?:big|little).endian|endianness|default (?:encoding|charset)|as root|root user"
             r"|(?:newer|older|different) (?:versions?|kernels?|compilers?)"
-            r"|(?:number of|fewer) (?:cpus|cores)"
+            r"|(?:number of|fewer) (?:cpus|cores)|enough resources"
+            r"|(?:overloaded|slow|busy|underpowered) (?:ci|machines?|hosts?|runners?|workers?"
+            r"|agents?|vms?)"
         ),
         touches=(
             rf"{_PLATFORM}|platforms?|environments?|infrastructure|hardware|kernel|browsers?|docker"

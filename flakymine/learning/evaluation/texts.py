@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from flakymine.core.config import Config, Rule
 from flakymine.core.errors import FlakymineError
-from flakymine.extract.causes import CAUSES, find_cause
+from flakymine.extract.causes import CAUSES, guess_cause
 from flakymine.labelling.classify import classify_messages
 from flakymine.learning.evaluation.baselines import KEYWORDS, keyword_answer, keyword_cause
 from flakymine.learning.evaluation.judgements import Answer, Judgement, case_of, judge_message, only
@@ -45,8 +45,8 @@ def judge_causes(rows: Sequence[LabelledRow]) -> Iterator[Judgement]:
         case = case_of(row, text=text)
         if case.project != "unknown":
             case = case._replace(group=case.project)
-        found = find_cause(text)
-        for method, answer in (("flakymine", found and found[0]), (KEYWORDS, keyword_cause(text))):
+        found = guess_cause(text)
+        for method, answer in (("flakymine", found), (KEYWORDS, keyword_cause(text))):
             for cause in causes:
                 wanted, given = only(cause, [truth]), only(cause, [answer or "unknown"])
                 yield Judgement(case, "causes", cause, method, wanted, given)

@@ -52,8 +52,10 @@ def retrain(reference: _Path, output: _Path | None = None) -> Path:
     path = _checked_output(output or SHIPPED_WEIGHTS)
     known = list(Reference(reference).known_threads())
     if output is None:
+        from flakymine.learning.causes import rebuild_causes
         from flakymine.learning.names import rebuild_ranker
 
+        rebuild_causes(Reference(reference))
         rebuild_ranker(known)
     return write_model(fit(examples_of(known)), path)
 
