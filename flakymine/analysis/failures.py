@@ -10,17 +10,16 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import IO
 
-from flakymine.core.decoding import as_utf8, decode, unix_lines
+from flakymine.core.decoding import as_utf8
 from flakymine.core.errors import FlakymineError
 from flakymine.core.records import Problem
 from flakymine.core.results import Failure, Report
-from flakymine.readers import limits
 from flakymine.readers.containers.storage import open_file
-from flakymine.readers.containers.stream import Stream, StreamError, chunks_of
+from flakymine.readers.containers.stream import Stream, chunks_of
 from flakymine.readers.containers.unpacking import Unpacker
 from flakymine.readers.inputs import find_inputs
-from flakymine.readers.results import logs, read_report
-from flakymine.readers.results.text import bare_lines
+from flakymine.readers.results import junit, logs, whole
+from flakymine.readers.results.text import bare_lines, log_text
 from flakymine.testnames import Mention, find_tests, innermost
 
 Log = str | PathLike[str] | bytes
@@ -28,9 +27,10 @@ Log = str | PathLike[str] | bytes
 
 _REACH = 300
 _TROUBLE = re.compile(r"fail|error|time[ds]? ?out|crash|abort|kill|flak|intermit", re.IGNORECASE)
-_MARKUP = re.compile(r"\s*<(?:[?!]|\w[\w:.-]*(?:/?>|\s+[\w:]+=))|\s*(?:\[\s*)?\{\s*\"")
+_MARKUP = re.compile(r"\s*<(?:[?!]|\w[\w:.-]*(?:/?>|\s+[\w:]+=))")
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 # Among other files, one that is named like this must be a report or a log.
-_REPORT_NAME = re.compile(r"\.(?:xml|log|jsonl?|zip|t?gz|xz|bz2|zst|tar)$", re.IGNORECASE)
+_REPORT_NAME = re.compile(r"\.(?:xml|trx|tap|log|jsonl?|zip|t?gz|xz|bz2|zst|tar)$", re.IGNORECASE)
 # What Surefire and `fetch` write beside the reports, and which adds no failure.
 _COMPANION = re.compile(
     r"(?:-output\.txt|failsafe-summary\.xml|testng-\w+\.xml|coverage\.xml|\b(?:run|jobs?)\.json)$"
@@ -51,12 +51,18 @@ class Build:
         for problem in self.problems:
             yield Report(source=problem.source), Failure(None, describe([problem]))
 
+    def tests(self) -> set[str]:
+        """All that it is seen to have run."""
+        failed = {each.test for report in self.reports for each in report.failures if each.test}
+        return failed.union(*(report.passed for report in self.reports))
+
 
 def read_build(given: Iterable[Log]) -> Build:
     build = Build()
     for log in given:
         if isinstance(log, str):
-            _Reader(build, "the text").read_text(log.lstrip("\ufeff"), "the text")
+            data = log.lstrip("\ufeff").encode(errors="replace")
+            _Reader(build, "the text").read_data(data, "the text")
         elif isinstance(log, bytes):
             _Reader(build, "standard input").read_file(io.BytesIO(log), len(log), "standard input")
         else:
@@ -108,35 +114,32 @@ class _Reader:
         items = unpacker.read(Stream(chunks_of(file)), source, file if file.seekable() else None)
         self._build.problems += (item for item in items if isinstance(item, Problem))
 
-    def read_text(self, text: str, source: str, data: bytes | None = None) -> None:
-        items = read_report(text.encode(errors="replace") if data is None else data, source)
-        if items is None:
-            items = self._read_log(unix_lines(text), source)
-        for item in items:
+    def read_data(self, data: bytes, source: str) -> None:
+        read = junit.read_junit if junit.recognise(data) else self._read_log
+        for item in read(data, source):
             if isinstance(item, Report):
                 self._build.reports.append(item)
             else:
                 self._build.problems.append(item)
 
     def _read_stream(self, stream: Stream, source: str) -> Iterator[Problem]:
-        if source != self._named and _COMPANION.search(source):
-            return
-        plain = Stream(chunks) if (chunks := as_utf8(stream.head(4), chunks_of(stream))) else stream
-        data = b"".join(chunks_of(plain, limits.MAX_RECORD_BYTES + 1))
-        if len(data) > limits.MAX_RECORD_BYTES:
-            limit = limits.MAX_RECORD_BYTES // limits.MIB
-            raise StreamError(f"larger than the {limit} MiB of one test report or log")
-        self.read_text(decode(data), source, data)
+        if source == self._named or not _COMPANION.search(source):
+            recoded = as_utf8(stream.head(4), chunks_of(stream))
+            self.read_data(whole(Stream(recoded) if recoded else stream), source)
+            if stream.error:
+                raise stream.error
         yield from ()
 
-    def _read_log(self, text: str, source: str) -> list[Report | Problem]:
-        if _MARKUP.match(text) or not text.strip():
+    def _read_log(self, data: bytes, source: str) -> list[Report | Problem]:
+        text = log_text(data)
+        # A build may begin by logging a line of JSON.
+        is_data = _MARKUP.match(text) or (_JSON.match(text) and not logs.is_log(text, source))
+        if is_data or not text.strip():
             reason = "it is neither JUnit XML nor a log" if text.strip() else "it is empty"
             return [Problem(source, None, reason)] if self._must_be_read(source) else []
         items = logs.read_log(text, source)
-        if any(isinstance(item, Problem) or item.failures for item in items):
-            return items
-        if logs.is_log(text, source):
+        is_red = any(isinstance(item, Problem) or item.failures for item in items)
+        if is_red or logs.is_log(text, source):
             return items
         if source == self._named:
             self._build.unknown.append((source, text))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from flakymine.analysis.backlog import last_seen
 from flakymine.analysis.frames import to_frame
-from flakymine.analysis.scope import Scope, grouped, listed, subject_of
+from flakymine.analysis.scope import SURE, Scope, listed, subject_of
 from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import FlakyTest, Incident
 from flakymine.core.records import Status, thread_key
@@ -107,23 +107,25 @@ def look_up(scope: Scope, failure: str | PathLike[str] | bytes) -> Lookup:
     from flakymine.analysis.failures import describe, read_build, suspects_in
 
     flaky = [incident for incident in scope.active_in_period() if incident.status != "not_flaky"]
-    incidents, by_test = Incidents(scope, flaky), grouped(flaky, lambda incident: incident.test_id)
     if isinstance(failure, str) and not failure.strip("\ufeff \t\r\n"):
         raise FlakymineError("give a test's name or a log to look up; this one is empty")
     build = read_build([failure])
     if not (build.reports or build.unknown):
         raise FlakymineError(describe(build.problems))
+    incidents = Incidents(scope, flaky, build.tests())
     failures = [(each, report.repo) for report, each in build.failures()]
     text = "\n".join(text for _, text in build.unknown).strip()
     is_line = len(text) <= _LONGEST_NAME and "\n" not in text
     if is_line and text and not failures and not _URL.search(text):
         # What is typed can also be an id, or a file that stands for the tests in it.
         own = incidents.of(text, None, text)
-        meant = [i for id in _tests_called(scope.tests, text) for i in by_test.get(id, [])]
+        ids = set(_tests_called(scope.tests, text))
+        meant = [incident for incident in flaky if incident.test_id in ids]
         if own or meant or not suspects_in(text):
             rows = sorted(own or meant, key=relevance, reverse=True)
             matches = [_match(scope, text, incident) for incident in rows]
-            return Lookup(matches, [] if rows else [text], [] if accounting_for(own) else [text])
+            is_known = accounting_for(own, SURE)
+            return Lookup(matches, [] if rows else [text], [] if is_known else [text])
     found = {
         f.test or f.error: incidents.of(f.test, repo) if f.test else [] for f, repo in failures
     }
@@ -132,7 +134,7 @@ def look_up(scope: Scope, failure: str | PathLike[str] | bytes) -> Lookup:
     return Lookup(
         [_match(scope, name, incident) for name, own in found.items() for incident in own],
         [name for name, own in found.items() if not own],
-        [name for name, own in found.items() if not accounting_for(own)],
+        [name for name, own in found.items() if not accounting_for(own, SURE)],
     )
 
 

@@ -95,6 +95,7 @@ def _print_text(matches: list[Match], unknown: list[str], related: list[Match]) 
     for name in unknown:
         past = ""
         if match := nearest.get(name):
-            whose = "another test's" if match.status in ("open", "disabled") else "its last"
+            is_open = match.status in ("open", "disabled")
+            whose = "a doubtful or another test's" if is_open else "its last"
             past = f" ({whose} incident is {match.status}: {match.url or '-'})"
         print(plain(f"Not known: {name}{past}"))

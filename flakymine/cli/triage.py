@@ -70,6 +70,8 @@ def _headline(rows: list[Triaged]) -> str:
 
 
 def _verdict(row: Triaged) -> str:
+    if row.verdict == "new" and row.incident_id:
+        return "new (a doubtful incident)"
     return row.verdict + (" (another error)" if row.same_error is False else "")
 
 

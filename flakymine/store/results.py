@@ -91,6 +91,11 @@ def has_records(db: sqlite3.Connection) -> bool:
     return db.execute("SELECT 1 FROM _ci_records LIMIT 1").fetchone() is not None
 
 
+def records_digest(db: sqlite3.Connection) -> str:
+    rows = db.execute("SELECT part, record, roster FROM _ci_records ORDER BY rowid")
+    return digest(*(f"{part} {record.decode()} {roster}" for part, record, roster in rows))
+
+
 def current_records(db: sqlite3.Connection) -> tuple[list[Listed], list[Run]]:
     """A file that is overwritten with the report of another run adds to what it said before."""
     rosters = dict(db.execute("SELECT digest, tests FROM _rosters"))

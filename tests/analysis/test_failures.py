@@ -63,3 +63,9 @@ def test_a_folder_without_a_report_and_a_missing_file_are_errors(tmp_path):
         failed(tmp_path)
     with pytest.raises(FlakymineError, match="no such file"):
         failed(tmp_path / "junit.xml")
+
+
+def test_a_stray_byte_or_a_first_line_of_json_does_not_spoil_a_log():
+    log = "FAIL a.test.js\n  ● Oven › cools\n\nTests:       1 failed, 1 total\n".encode()
+    for first in (b"caf\xe9\n", b'{"level": "info"}\n'):
+        assert failed(first + log) == ["a.test.js::Oven › cools"]

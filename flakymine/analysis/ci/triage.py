@@ -15,7 +15,7 @@ from typing import Literal
 from flakymine.analysis.backlog import last_seen
 from flakymine.analysis.ci.matching import Incidents, accounting_for
 from flakymine.analysis.failures import Build, Log, read_build
-from flakymine.analysis.scope import UNRESOLVED, Project, Scope
+from flakymine.analysis.scope import SURE, UNRESOLVED, Project, Scope
 from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import Incident
 from flakymine.core.records import Status
@@ -44,6 +44,7 @@ class Triaged:
     error: str
     url: str | None = None
     status: Status | None = None
+    confidence: float | None = None
     last_seen: datetime | None = None
     owner: str | None = None
     reported_error: str | None = None
@@ -71,7 +72,8 @@ def triage(scope: Scope, db: Connection, logs: Iterable[Log]) -> list[Triaged]:
     """What needs a look comes first."""
     if not (logs := list(logs)):
         raise FlakymineError("name at least one log, test report or folder")
-    build, incidents = read_build(logs), Incidents(scope, scope.active_in_period())
+    build = read_build(logs)
+    incidents = Incidents(scope, scope.active_in_period(), build.tests())
     reported = cache(lambda incident: _reported_errors(scope, db, incident))
     rows = []
     for report, failure in _once_each(build):
@@ -85,8 +87,12 @@ def triage(scope: Scope, db: Connection, logs: Iterable[Log]) -> list[Triaged]:
             repo=report.repo,
         )
         own = incidents.of(failure.test, report.repo) if failure.test else []
-        ended = (incident for incident in own if incident.status not in UNRESOLVED)
-        incident = accounting_for(own) or next(ended, None)
+        if incident := accounting_for(own, SURE):
+            row = replace(row, verdict="known_flake")
+        elif incident := next((i for i in own if i.status not in UNRESOLVED), None):
+            row = replace(row, verdict="fixed_before")
+        else:
+            incident = next(iter(own), None)  # A doubtful one is still worth a look.
         rows.append(_beside(scope, row, incident, reported(incident)) if incident else row)
     return sorted(rows, key=lambda row: (_ORDER.index(row.verdict), row.same_error is not False))
 
@@ -95,10 +101,10 @@ def _beside(scope: Scope, row: Triaged, incident: Incident, errors: list[str]) -
     alike = next((error for error in errors if looks_alike(row.error, error)), None)
     return replace(
         row,
-        verdict="known_flake" if incident.status in UNRESOLVED else "fixed_before",
         same_error=alike is not None if errors and row.error else None,
         url=incident.url,
         status=incident.status,
+        confidence=incident.confidence,
         last_seen=last_seen(scope.events_of(incident)),
         owner=scope.owner_of(incident),
         reported_error=alike or next(iter(errors), None),

@@ -25,7 +25,7 @@ from flakymine.core.results import (
 )
 from flakymine.linking.ci.identity import Identities, KnownTest
 from flakymine.linking.ci.presumed import presumed_reports
-from flakymine.linking.ci.runs import Runs, folder_of
+from flakymine.linking.ci.runs import Runs, folders_around, platforms_of
 
 
 @dataclass(eq=False)
@@ -57,7 +57,7 @@ def link_results(
 ) -> LinkedResults:
     """`tests` and `projects` are those of the talk."""
     runs = Runs(attempts)
-    placed = [(runs.placed(report), roster) for report, roster in reports]
+    placed = list(_without_copies([(runs.placed(report), roster) for report, roster in reports]))
     jobs = _job_runs([*placed, *presumed_reports(placed, runs)])
     named = {*projects, *(job.first.repo for job in jobs), *(run.repo for run in attempts)} - {None}
     only_project = named.pop() if len(named) == 1 else None
@@ -74,17 +74,25 @@ def link_results(
     return LinkedResults(results, list(linker.totals(jobs, results)), executions, times)
 
 
+def _without_copies(reports: list[Listed]) -> Iterator[Listed]:
+    """Without a time in them, the reports of two runs can be the same to the byte."""
+    seen: set[Hashable] = set()
+    for report, roster in sorted(reports, key=lambda each: (not each[0].run, each[0].source)):
+        name = report.source.replace("!", "/").rpartition("/")[2]
+        place = (report.run, report.attempt, report.job, name) if report.run else None
+        origin = place or (report.commit if report.time else report.source)
+        if (origin, content := report.fingerprint) not in seen:
+            seen.add((origin, content))
+            # It may also lie in a folder such as `latest`.
+            seen.update([(None, content)] * bool(report.time))
+            yield report, roster
+
+
 def _job_runs(reports: Iterable[Listed]) -> list[_JobRun]:
     jobs = defaultdict(list)
-    seen = set()
     for report, roster in sorted(reports, key=lambda each: (each[0].is_log, each[0].source)):
-        place = (report.run, report.attempt, report.job) if report.run else None
-        # Without a time in them, the reports of two runs can be the same to the byte.
-        origin = place or (report.commit, report.time or report.source)
-        name = report.source.replace("!", "/").rpartition("/")[2]
-        if (copy := (origin, name, report.fingerprint or id(report))) not in seen:
-            seen.add(copy)
-            jobs[place or len(seen)].append((report, roster))
+        place = (report.run, report.attempt, report.job) if report.run else id(report)
+        jobs[place].append((report, roster))
     ordered = sorted(map(_JobRun, jobs.values()), key=lambda job: job.time or LATEST)
     for number, job in enumerate(ordered):
         job.number = number
@@ -187,10 +195,11 @@ class _Linker:
     def _code(self, job: _JobRun) -> Hashable:
         """The same where the same job ran the same code. Another job may be another platform."""
         report, run = job.first, self._runs.of(job.first)
+        kind = report.job or (platforms_of(report) if not run else None)
         # Each run for a pull request merges it into a branch that has moved on.
         if report.commit and not (run and (run.event or "").startswith("pull_request")):
-            return report.repo, report.commit, run and run.workflow, report.job
-        return (report.run, report.job) if report.run else job
+            return report.repo, report.commit, run and run.workflow, kind
+        return (report.run, kind) if report.run else job
 
     def _result(self, job: _JobRun, test: KnownTest, *, is_flaky: bool) -> Result:
         failure, report = min(job.failures[test], key=lambda each: each[0].passed_too)
@@ -225,15 +234,22 @@ def _failures(job: _JobRun) -> Iterator[tuple[str, Failure, Report]]:
 
 
 def _gather_failures(jobs: list[_JobRun], identities: Identities) -> None:
-    """A log that lies with the reports of its run repeats their failures."""
+    """A log repeats the failures of its run's reports, or of one report in or under its folder."""
 
-    def place(report: Report) -> Hashable:
-        return (report.run, report.attempt) if report.run else folder_of(report)
+    def places(report: Report) -> Sequence[Hashable]:
+        return [(report.run, report.attempt)] if report.run else folders_around(report)
 
     failures = [(job, identities.of(t), f, r) for job in jobs for t, f, r in _failures(job)]
-    reported = {(place(report), test) for _, test, _, report in failures if not report.is_log}
+    reported = Counter(
+        (place, test)
+        for _, test, _, report in failures
+        if not report.is_log
+        for place in places(report)
+    )
     for job, test, failure, report in failures:
-        if not report.is_log or (place(report), test) not in reported:
+        if report.is_log and reported[repeated := (places(report)[0], test)]:
+            reported[repeated] -= not report.run
+        else:
             job.failures.setdefault(test, []).append((failure, report))
 
 

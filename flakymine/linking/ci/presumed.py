@@ -60,6 +60,4 @@ def _presumed(listed: list[Listed], green: list[Run]) -> Iterator[Listed]:
         # So that a failure that only a log shows is counted beside these passes. A build that
         # broke may not have run its tests.
         logs = (log for log, _ in own if log.is_log and all(each.test for each in log.failures))
-        yield from (
-            (replace(log, failures=(), is_presumed=True, fingerprint=""), roster) for log in logs
-        )
+        yield from ((replace(log, failures=(), is_presumed=True), roster) for log in logs)

@@ -12,6 +12,9 @@ from flakymine.core.results import Report, Run
 _SEPARATORS = str.maketrans("\\!", "//")
 _ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar")
 _COMMIT_LENGTH = 40
+_NUMBERING = "0123456789-_:TZ"
+_WORD_ENDS = str.maketrans("-_. ", "////")
+_PLATFORMS = frozenset({"linux", "ubuntu", "mac", "macos", "osx", "darwin", "windows", "arm64"})
 
 
 class Runs:
@@ -38,9 +41,9 @@ class Runs:
         return attempts.get(report.attempt or 0, attempts[max(attempts)]) if attempts else None
 
     def placed(self, report: Report) -> Report:
-        folders = _folders(report.source)
+        folders = _with_attempts(report.source)
         run, attempt, job = self._read_folders(folders)
-        commits = (f for f in folders[::-1] if len(f) == _COMMIT_LENGTH and not f.strip(hexdigits))
+        commits = filter(_is_commit, folders[::-1])
         if report.run not in (None, run):
             attempt = job = None
         report = replace(report, run=report.run or run, job=report.job or job)
@@ -63,19 +66,26 @@ class Runs:
         return last if has_recovered and not (own and own.conclusion == "success") else None
 
     def _read_folders(self, folders: tuple[str, ...]) -> tuple[str | None, int | None, str | None]:
-        """As in `runs/7/attempt-2/job`."""
-        run, attempt, job_depth = None, None, len(folders)
+        """As in `runs/7/attempt-2/job`, `runs/7/job/attempt-2` or `COMMIT/job`."""
+        run = attempt = None
+        jobs: list[str] | None = None
         for depth, name in enumerate(folders, 1):
             path = folders[:depth]
             if number := _numbered(path, "attempt"):
-                run, attempt, job_depth = run or "/".join(path[:-1]), int(number), depth
+                jobs = [job for job in jobs or () if run and job != "attempts"]
+                run, attempt = run or "/".join(path[:-1]), int(number)
             elif named := (
                 self._by_folder.get(path)
                 or self._by_folder.get(path[-2:])
                 or (name if name in self.attempts else _numbered(path, "run"))
             ):
-                run, attempt, job_depth = named, None, depth
-        return run, attempt, next(iter(folders[job_depth:]), None)
+                run, attempt, jobs = named, None, []
+            elif _is_commit(name) and not run:
+                jobs = []
+            # Under a commit, a number or a date stands for one of its builds.
+            elif jobs is not None and (run or name.removeprefix("build").strip(_NUMBERING)):
+                jobs.append(name)
+        return run, attempt, jobs[0] if jobs else None
 
     def _attempt_of(self, report: Report) -> int | None:
         """GitHub keeps the artifacts of all attempts together, so only the time can tell."""
@@ -89,8 +99,16 @@ class Runs:
         return 1 if attempts else None
 
 
-def folder_of(report: Report) -> str:
-    return "/".join(_folders(report.source))
+def folders_around(report: Report) -> list[tuple[str, ...]]:
+    """Its own first."""
+    folders = _folders(report.source)
+    return [folders[:depth] for depth in range(len(folders), -1, -1)]
+
+
+def platforms_of(report: Report) -> frozenset[str]:
+    """The systems that its path names. To fail on one and pass on another is not to flake."""
+    words = report.source.lower().translate(_SEPARATORS).translate(_WORD_ENDS).split("/")
+    return _PLATFORMS.intersection(words)
 
 
 def _folders(source: str) -> tuple[str, ...]:
@@ -99,6 +117,21 @@ def _folders(source: str) -> tuple[str, ...]:
     for suffix in _ARCHIVES:
         folders = [name.removesuffix(suffix) for name in folders]
     return tuple(folders)
+
+
+def _with_attempts(source: str) -> tuple[str, ...]:
+    """`junit-attempt-2`, as an artifact or a file, counts as the folders `junit/attempt-2`."""
+    folders = []
+    file = source.translate(_SEPARATORS).rpartition("/")[2].rpartition(".")[0]
+    for name in (*_folders(source), *[file] * ("attempt" in file)):
+        job, word, number = name.rpartition("attempt")
+        is_joined = job[-1:] in ("-", "_") and number.lstrip("-_").isdecimal()
+        folders += [job[:-1], word + number] if is_joined else [name]
+    return tuple(folders)
+
+
+def _is_commit(name: str) -> bool:
+    return len(name) == _COMMIT_LENGTH and not name.strip(hexdigits)
 
 
 def _numbered(path: tuple[str, ...], word: str) -> str | None:

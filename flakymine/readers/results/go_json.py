@@ -1,8 +1,7 @@
-"""The events of `go test -json`, among which the go command may print lines of its own."""
+"""The events of `go test -json`. Each is a line of a log."""
 
 from __future__ import annotations
 
-import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +10,6 @@ from dataclasses import replace
 import msgspec
 
 from flakymine.core.dates import parse_date
-from flakymine.core.decoding import decode
 from flakymine.core.records import Problem, digest
 from flakymine.core.results import Failure, Report
 from flakymine.readers.results.errors import GO_CRASH, first_error, last_error
@@ -20,7 +18,12 @@ _FIRST_EVENT = re.compile(
     rb"(?:(?:go: |# |FAIL\t|\S+\.go:\d)[^\n]*\n|\s)*+"
     rb'\{(?=[^\n]*?"Action": ?"[a-z-]+")[^\n]*?"(?:Package|ImportPath|Test)": ?"'
 )
-_NOT_BUILT = re.compile(r"FAIL\t(\S+) \[\w+ failed\]")
+# A line of a log that is an event, or what is left of one.
+EVENT = re.compile(
+    r'^ *\{(?:(?=.*"Action": ?"[a-z-]+")(?=.*"(?:Package|ImportPath|Test)": ?")'
+    r'|"(?:Time|Action|ImportPath)"(?!.*\}$)).*',
+    re.MULTILINE,
+)
 
 
 class _Event(msgspec.Struct, rename="pascal"):
@@ -34,31 +37,28 @@ class _Event(msgspec.Struct, rename="pascal"):
 
 
 def recognise(head: bytes) -> bool:
-    return b'"Action"' in head and _FIRST_EVENT.match(head) is not None
+    return _FIRST_EVENT.match(head) is not None
 
 
-def read_events(data: bytes, source: str) -> Iterator[Report | Problem]:
+def read_events(events: list[str], source: str) -> Iterator[Report | Problem]:
     tests, decoder, time = _Tests(), msgspec.json.Decoder(_Event), None
     damaged = []
-    for number, line in enumerate(map(decode, io.BytesIO(data)), 1):
-        if not_built := _NOT_BUILT.match(line):
-            tests.broken[not_built[1]] = not_built[0]
-        elif line.lstrip().startswith("{"):
-            try:
-                event = decoder.decode(line)
-            except msgspec.DecodeError:
-                damaged.append(number)
-            else:
-                time = time or parse_date(event.time)
-                tests.read(event)
+    for number, line in enumerate(events, 1):
+        try:
+            event = decoder.decode(line)
+        except msgspec.DecodeError:
+            damaged.append(number)
+        else:
+            time = time or parse_date(event.time)
+            tests.read(event)
     if damaged:
-        yield Problem(source, f"line {damaged[0]}", "an event of the test report is cut or damaged")
+        yield Problem(source, f"event {damaged[0]}", "the test report is cut or damaged")
     elif unfinished := tests.unfinished():
         yield Problem(source, None, f"the test report is cut off before the end of {unfinished}")
     elif not (tests.failures or tests.passed or tests.skipped or tests.broken):
         yield Problem(source, None, "the test report is empty: it holds no test")
         return
-    yield tests.report(Report(source=source, time=time, fingerprint=digest(decode(data))))
+    yield tests.report(Report(source=source, time=time, fingerprint=digest("".join(events))))
 
 
 class _Tests:
@@ -78,8 +78,10 @@ class _Tests:
             self._output[package, event.test].append(event.output)
         elif event.action == "build-fail":
             self.broken[package.partition(" ")[0]] = self._error(package, "", skip=1)
-        elif event.action in ("start", "run"):
+        elif event.action in ("start", "run", "cont"):
             self._running.setdefault(package, {})[event.test] = None
+        elif event.action == "pause":  # It waits for its turn, so a crash is not its doing.
+            self._running.setdefault(package, {}).pop(event.test, None)
         elif event.action in ("pass", "fail", "skip"):
             self._end_test(package, event) if event.test else self._end_package(package, event)
 

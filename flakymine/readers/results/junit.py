@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
 from flakymine.core.dates import parse_date
-from flakymine.core.decoding import decode
-from flakymine.core.records import Problem, canonical_repo, digest
+from flakymine.core.decoding import declared_charset, decode
+from flakymine.core.records import Problem, canonical_repo
 from flakymine.core.results import Failure, Report
 from flakymine.readers.results.errors import first_error, shortened
+from flakymine.readers.results.text import fingerprint
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
 _PROLOG = rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+"
-_ROOT = re.compile(_PROLOG + rb"<([\w:.-]+)", re.DOTALL)
-_CHARSET = re.compile(rb"<\?xml[^>]{0,100}?encoding=[\"']([\w.-]+)")
+_ROOT = re.compile(_PROLOG + rb"<testsuites?(?![\w:.-])", re.DOTALL)
 # Files are joined with `cat`, and runners copy control characters out of a test's output.
 _NOT_CONTENT = re.compile(
     r"<\?xml\s[^<>]*>|<!DOCTYPE\s+testsuites?\b[^\[>]*(?:\[[^\]]*\]\s*)?>"
@@ -41,6 +41,7 @@ _NO_TEST = re.compile(r"\[(?:build|setup) failed\]|^Test suite failed to run")
 _CODE_NAME = re.compile(r"[\w.$:/-]+(?:\(.*\)|\{.*\})?(?:\[.*\])?|Test\w*/\S+", re.DOTALL)
 _SCRIPT = re.compile(r"\S+\.[cm]?[jt]sx?")
 _JAVA_CLASS = re.compile(r"\w+(?:\.\w+)*\.[A-Z][\w$]*")
+_COMMIT = re.compile(r"[\da-fA-F]+")
 _PROPERTIES = {
     "repo": ("github_repository",),
     "run": ("github_run_id",),
@@ -49,22 +50,16 @@ _PROPERTIES = {
 }
 
 
-def root_name(head: bytes) -> str | None:
-    """The outermost element, if this is the start of XML."""
-    root = _ROOT.match(head)
-    return root[1].decode() if root else None
-
-
 def recognise(head: bytes) -> bool:
-    return head.startswith(b"<") and root_name(head) in ("testsuite", "testsuites")
+    return _ROOT.match(head) is not None
 
 
 def read_junit(data: bytes, source: str) -> Iterator[Report | Problem]:
     """What a damaged report holds before the damage is kept, beside a problem."""
     from lxml import etree
 
-    declared = _CHARSET.match(data)
-    text = decode(data, declared[1].decode() if declared and b"-16" not in declared[1] else None)
+    declared = declared_charset(data) or ""
+    text = decode(data, None if "-16" in declared else declared)  # UTF-16 is recoded by now.
     suites = _Suites()
     try:
         for element in _elements(text):
@@ -76,8 +71,10 @@ def read_junit(data: bytes, source: str) -> Iterator[Report | Problem]:
     else:
         if suites.is_empty:
             yield Problem(source, None, "the test report is empty: it holds no test")
+        elif not text.rstrip("\0\x1a \t\r\n").endswith(">"):
+            yield Problem(source, None, "the test report is followed by other text")
     if not suites.is_empty:
-        yield suites.report(source, digest(text))
+        yield suites.report(source, text)
 
 
 def _elements(text: str) -> Iterator[_Element]:
@@ -124,7 +121,7 @@ class _Suites:
         else:
             self._read_suite(element)
 
-    def report(self, source: str, fingerprint: str) -> Report:
+    def report(self, source: str, text: str) -> Report:
         for suite in list(self._tries):
             self._conclude(suite)
         said = {
@@ -136,12 +133,13 @@ class _Suites:
             repo=said["repo"] and canonical_repo(said["repo"]),
             run=said["run"],
             attempt=_number(said["attempt"]) or None,
-            commit=said["commit"],
+            # A build outside a clone writes "unknown", which is not the same code each time.
+            commit=said["commit"] if _COMMIT.fullmatch(said["commit"] or "") else None,
             time=min(filter(None, map(parse_date, self._stamps)), default=None),
             failures=tuple(self._failures),
             passed=tuple(self._passed),
             skipped=self._skipped,
-            fingerprint=fingerprint,
+            fingerprint=fingerprint(text),
         )
 
     def _read_case(self, case: _Element) -> None:

@@ -1,7 +1,11 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from flakymine import FlakymineError
 from flakymine.analysis.ci.triage import looks_alike
+from flakymine.cli import main
 from tests.analysis.ci.builds import issue, mined, write
 from tests.analysis.invented import rows
 from tests.readers.results.written import junit
@@ -21,6 +25,10 @@ def study():
         issue(6, "tests/test_io.py::test_close"),
         issue(7, "tests/test_net.py::test_close", fixed=3),
         issue(8, "org.kiln.OvenTest.testWarm"),
+        issue(9, "TestFire/slow", go.replace("TestCool", "TestFire/slow")),
+        issue(10, "test_db.TestPool.test_get"),
+        issue(11, "test_bare"),
+        issue(12, "tests/test_db.py::TestLock"),
     )
 
 
@@ -39,6 +47,19 @@ def study():
         ("--- FAIL: TestCool (0s)\nFAIL\tkiln/oven\t1s", "new"),
         ("FAILED tests/test_io.py::test_close", "known_flake"),
         (junit(failed="test_close"), "fixed_before"),
+        ("FAILED tests/test_io.py::TestRead::test_gzip", "new"),
+        ("FAILED tests/slow/test_io.py::test_gzip", "new"),
+        ("FAILED test_io.py::test_gzip", "known_flake"),
+        ("FAILED tests/test_db.py::TestLock::test_wait", "known_flake"),
+        ("FAILED tests/slow/test_db.py::TestLock::test_wait", "new"),
+        (junit(failed="kiln.tests.test_io.test_gzip"), "known_flake"),
+        ("FAILED tests/test_db.py::test_get", "new"),
+        ("FAILED tests/test_db.py::TestPool::test_get", "known_flake"),
+        ("--- FAIL: TestFire/slow/x (0s)\nFAIL\tkiln/glaze\t1s", "known_flake"),
+        ("--- FAIL: TestFire/slower (0s)\nFAIL\tkiln/glaze\t1s", "new"),
+        ("--- FAIL: TestCool/any (0s)\nFAIL\tkiln/glaze\t1s", "known_flake"),
+        (junit("test_a.test_bare[1]", "test_a.test_bare[2]"), "known_flake"),
+        (junit("test_b.test_bare", "test_a.test_bare"), "new"),
         ("Nothing that\nwe know", "build_error"),
         ("<html><title>502</title></html>", "build_error"),
         (" ", "build_error"),
@@ -102,6 +123,22 @@ def test_a_namesake_in_another_repository_is_not_taken_for_granted():
     study = mined(issue(1, GZIP), issue(1, GZIP, repo="acme/loom", fixed=3))
     assert study.triage(f"FAILED {GZIP}\n").verdict[0] == "fixed_before"
     assert study.triage(f"FAILED {GZIP}\n", repo="acme/kiln").verdict[0] == "known_flake"
+
+
+def test_a_doubtful_incident_is_shown_and_excuses_nothing(tmp_path):
+    study = mined(issue(1, GZIP), store=tmp_path / "study.db")
+    with closing(sqlite3.connect(tmp_path / "study.db")) as db, db:
+        db.execute("UPDATE incidents SET confidence = 0.6")
+    log = f"FAILED {GZIP}\n"
+    assert rows(study.triage(log), "verdict", "status", "confidence") == [("new", "open", 0.6)]
+    assert main(["known", GZIP, str(tmp_path / "study.db")]) == 1
+
+
+def test_in_actions_the_repository_is_the_one_that_is_built(monkeypatch):
+    study = mined(issue(1, GZIP), issue(1, "test_other", repo="acme/loom"))
+    for building, verdict in (("Acme/Loom", "new"), ("a/fork", "known_flake")):
+        monkeypatch.setenv("GITHUB_REPOSITORY", building)
+        assert study.triage(f"FAILED {GZIP}\n").verdict[0] == verdict
 
 
 def test_a_renamed_test_is_known_by_both_names():

@@ -12,6 +12,10 @@ LOG = f"{COOL}  Time elapsed: 1 s <<< ERROR!\nTests run: 2, Failures: 0, Errors:
 SHA = "c0ffee" * 6 + "c0de"
 
 
+def at(commit, report):
+    return report.replace(">", f'><property name="commit" value="{commit}"/>', 1)
+
+
 @pytest.mark.parametrize(
     ("files", "outcomes"),
     [
@@ -59,6 +63,17 @@ SHA = "c0ffee" * 6 + "c0de"
             "flaky",
         ),
         ({"run-7/unit/a.xml": RED, "run-7/logs/build.log": LOG}, "failed"),
+        ({"1/out/a.xml": RED, "1/build.log": LOG}, "failed"),
+        ({"1.log": LOG, "2.log": LOG, "2.xml": RED}, "failed failed"),
+        ({"run-7/unit/attempt-1/a.xml": RED, "run-7/unit/attempt-2/a.xml": GREEN}, "flaky"),
+        ({"run-7/py3/attempt-1/a.xml": RED, "run-7/py2/attempt-2/a.xml": GREEN}, "failed"),
+        ({"run-7/unit-attempt-1/a.xml": RED, "run-7/unit-attempt-2/a.xml": GREEN}, "flaky"),
+        ({"junit_attempt1.xml": RED, "junit_attempt2.xml": GREEN}, "flaky"),
+        ({f"{SHA}/11/a.xml": RED, f"{SHA}/12/a.xml": GREEN}, "flaky"),
+        ({f"{SHA}/jdk11/a.xml": RED, f"{SHA}/jdk17/a.xml": GREEN}, "failed"),
+        ({f"{SHA}/junit-windows.xml": RED, f"{SHA}/junit-linux.xml": GREEN}, "failed"),
+        ({"a.xml": at("unknown", RED), "b.xml": at("unknown", GREEN)}, "failed"),
+        ({"a.xml": at(SHA, RED), "b.xml": at(SHA, GREEN)}, "flaky"),
     ],
 )
 def test_a_failure_is_flaky_if_the_same_code_also_passed(tmp_path, files, outcomes):
@@ -82,8 +97,9 @@ def test_a_result_has_its_run_even_if_they_were_packed_apart(tmp_path):
 
 def test_a_copy_counts_once_but_two_undated_runs_may_look_alike(tmp_path):
     dated = junit(failed=COOL, day=2)
-    files = {"a/x.xml": dated, "b/x.xml": dated, "c/y.xml": RED, "d/y.xml": RED}
-    assert len(mined(folder=tmp_path, files=files).results) == 3
+    copies = {"run-7/x.xml": dated, "latest/x.xml": dated, "x (1).xml": f"{dated}\r\n"}
+    study = mined(folder=tmp_path, files=copies | {"c/y.xml": RED, "d/y.xml": RED})
+    assert rows(study.results, "run") == [("7",), (None,), (None,)]
 
 
 @pytest.mark.parametrize(
@@ -128,6 +144,19 @@ def test_a_refresh_equals_a_fresh_run(tmp_path):
         for table in ("results", "runs", "problems"):
             assert getattr(refreshed, table).equals(getattr(fresh, table)), (table, files)
     assert refreshed.results.outcome.tolist() == ["flaky"]
+
+
+def test_results_are_linked_again_only_when_they_or_the_talks_tests_change(tmp_path, monkeypatch):
+    def refresh(*issues, **files):
+        files = {"a.xml": RED} | files
+        return mined(*issues, folder=tmp_path / "ci", files=files, store=tmp_path / "study.db")
+
+    refresh(issue(1, COOL))
+    with monkeypatch.context() as patch:
+        patch.delattr("flakymine.pipeline.results.link_results")
+        assert refresh(issue(2, COOL)).incidents.reports.sum() == 2
+    assert refresh(issue(3, "A.testWarm")).failure_rates().test.tolist() == ["testCool", "testWarm"]
+    assert len(refresh(b=RED).results) == 2
 
 
 def test_a_file_that_each_build_overwrites_adds_up(tmp_path):

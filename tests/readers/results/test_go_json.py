@@ -1,6 +1,9 @@
 import json
 
+import pytest
+
 from flakymine.core.results import Failure
+from tests.readers.results.test_logs import DRESSES, PYTEST
 from tests.readers.results.written import failures, problem, report
 
 
@@ -45,7 +48,23 @@ def test_a_test_that_never_ends_has_failed():
 def test_a_package_that_fails_without_a_test_is_a_build_error():
     for rest in ("FAIL\tkiln/door [build failed]\n", events("fail", package="kiln/door")):
         test, error = failures(RED + rest)[1]
-        assert (test, error.partition(":")[0]) == (None, "kiln/door")
+        assert test is None
+        assert "kiln/door" in error
+
+
+@pytest.mark.parametrize("dress", DRESSES)
+def test_events_are_read_in_any_log_and_beside_another_runner(dress):
+    def dressed(log):
+        return "".join(map(DRESSES[dress].format, log.splitlines()))
+
+    assert report(dressed(f"{RED}make: *** [test] Error 1")) == report(RED)
+    for log in (dressed(PYTEST + RED), RED + dressed(PYTEST)):
+        assert failures(log) == failures(RED) + failures(PYTEST)
+
+
+def test_a_test_that_waits_for_its_turn_has_not_hung():
+    log = events("run TestA", "pause TestA", "run TestB", "pause TestB", "cont TestB", "fail")
+    assert failures(log) == [("kiln/oven::TestB", "")]
 
 
 def test_cut_or_empty_events_are_a_problem():

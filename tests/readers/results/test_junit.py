@@ -115,3 +115,7 @@ def test_properties_say_where_a_report_comes_from():
     properties = "".join(f'<property name="{k}" value="{v}"/>' for k, v in said.items())
     found = report(f"<testsuite><properties>{properties}</properties>{case('A.b')}</testsuite>")
     assert (found.repo, found.run, found.commit) == ("acme/kiln", "7", "abc")
+
+
+def test_what_follows_a_report_is_not_passed_over():
+    assert "followed by other text" in problem(f"{junit(failed='A.b')}\nFAILED test_io.py::test_a")

@@ -154,7 +154,7 @@ LOGS = {
     "go": (GO, "kiln oven TestCool", "no heat", None),
     "cargo": (CARGO, "oven cools", "no heat", "1 failed"),
     "nextest": (NEXTEST, "oven cools", "no heat", "1 failed"),
-    "jest": (JEST, "src oven Oven cools when idle", "TypeError: no heat", "1 failed"),
+    "jest": (JEST, "src oven Oven cools when idle", "TypeError: no heat", "1 failed, 2"),
     "mocha": (MOCHA, "Oven cools when idle", "TypeError: no heat", "1 failing"),
     "rspec": (RSPEC, "spec oven_spec Oven cools when idle", "no heat", "1 failure"),
     "ctest": (CTEST, "oven_cool", "Failed", "1 tests failed"),
@@ -171,6 +171,11 @@ DRESSES = {
     "gh": "linux\tRun tests\t2024-03-01T10:00:00.1234567Z {}\n",
     "gitlab": "2024-03-01T10:00:00.123456Z 01O {}\n",
     "jenkins": "[2024-03-01T10:00:00.123Z] {}\n",
+    "teamcity": "[10:00:00]i:\t [Step 1/2] {}\n",
+    "buildkite": "\x1b_bk;t=1709287200000\x07{}\n",
+    "compose": "2024-03-01T10:00:00.1234567Z tests-1  | {}\n",
+    "buildkit": "#12 3.456 {}\n",
+    "turborepo": "@kiln/web:test: {}\n",
 }
 
 
@@ -235,10 +240,58 @@ def test_each_run_in_a_log_is_counted_by_itself():
         "##[error]The operation was canceled.",
         "##[error]Process completed with exit code 1.\nlint\n" * 2,
         "make: *** [test] Error 1\nlint\nmake: *** [lint] Error 1",
+        "py3: exit 1 (3.0 seconds) /src> go test\nlint: exit 1 (1.0 seconds) /src> lint",
+        "--- FAIL: TestCool/slow (0s)\nno database\nexit status 1\nFAIL\tkiln/oven\t0.3s",
+        "--- FAIL: TestCool/slow (0s)\nsignal: killed\nFAIL\tkiln/oven\t0.3s",
+        "> Process 'Gradle Test Executor 3' finished with non-zero exit value 137",
+        "lid.go:3:2: Error return value is not checked (errcheck)",
+        "./lid.py:1:1: E302 expected 2 blank lines",
+        "1 file would be reformatted.",
+        "=== no tests ran in 0.01s ===",
+        'Traceback (most recent call last):\n  File "docs.py", line 1\nKeyError: 3',
+        "run.sh: line 4: mypy: command not found",
+        "fatal: the remote end hung up",
+        "ERROR: an unheard-of tool is unhappy",
+        '<?xml version="1.0"?><testsuite><testcase name="a"><failure/></testcase></testsuite>',
     ],
 )
 def test_what_else_broke_the_build_is_not_hidden_by_a_failed_test(rest):
     assert {test for test, _ in failures(f"{GO}{rest}\n")} == {"kiln/oven::TestCool/slow", None}
+
+
+def step(output, error=""):
+    return f"##[group]Run it\nshell: /bin/bash\n##[endgroup]\n{output}\n{error}\n"
+
+
+LINT = "src/lid.c:3:1: error: expected ';'"
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        PYTEST.replace("FAILED to connect in test_other", f"{LINT}\nKilled"),
+        step(LINT) + step(PYTEST, "##[error]Process completed with exit code 1.") + step("", ""),
+        f"fatal: No names found, cannot describe anything.\n{PYTEST}",
+        f"{PYTEST}error: test failed, to rerun pass `--lib`\nERROR: script returned exit code 1\n",
+        f"{PYTEST}Traceback (most recent call last):\n  run()\nsubprocess.CalledProcessError: 1\n",
+    ],
+)
+def test_an_error_that_cannot_have_broken_the_build_is_none(log):
+    assert failures(log) == failures(PYTEST)
+
+
+def test_a_group_that_a_script_opens_is_no_step():
+    log = step(f"{LINT}\n##[group]Run tests\n{PYTEST}", "##[error]Process completed")
+    assert (None, LINT) in failures(log)
+
+
+def test_jest_counts_its_files_too():
+    log = JEST.replace("Test Suites: 1", "FAIL src/lid.test.js\nTest Suites: 2")
+    assert failures(log)[-1] == (None, "Jest counts 2 failed files, and names 1")
+
+
+def test_surefires_text_report_is_a_log():
+    assert report("----\nTest set: k.OvenTest\n----\n").is_log
 
 
 def test_a_runner_without_a_count_is_not_hidden_by_one_that_has():

@@ -55,7 +55,7 @@ def report(content, source="file"):
 
 
 def failures(content):
-    return [(failure.test, failure.error) for failure in report(content).failures]
+    return [(failure.test, failure.error) for each in read(content) for failure in each.failures]
 
 
 def problem(content):

@@ -9,17 +9,20 @@ from dataclasses import replace
 from datetime import datetime
 
 from flakymine.core.dates import parse_date
-from flakymine.core.records import Problem, digest
+from flakymine.core.records import Problem
 from flakymine.core.results import Failure, Report
+from flakymine.readers.results import go_json
 from flakymine.readers.results.errors import shortened
 from flakymine.readers.results.logs import builds
 from flakymine.readers.results.logs.runners import PROGRAMS, RUNNERS, Runner, mentioned, sections
-from flakymine.readers.results.text import bare_lines
+from flakymine.readers.results.text import bare_lines, fingerprint
 from flakymine.testnames import TestName, parse_name, spelled
 
 _LOG_NAME = re.compile(r"(?:\.(?:log|out)(?:\.\w{2,3})?|consoleText)$")
 _TIME = re.compile(r"^\W?(\d{4}-\d\d-\d\dT[\d:.]{8,18}Z)|\] Finished at: (\S+) *$", re.MULTILINE)
 _MOST_BUILD_ERRORS = 20
+_GO_FAILED = "\0"
+"""Left in place of an event that fails a test or a package. Bare lines have none."""
 
 _Tally = tuple[Runner, re.Match[str]]
 
@@ -31,20 +34,27 @@ def is_log(text: str, source: str) -> bool:
     text = bare_lines(text)
     return bool(
         _tallies(text)
+        or go_json.EVENT.search(text)
+        or text.startswith("Test set: ", text.find("\n") + 1)  # Surefire's, of one class.
         or any(tool.banner and tool.banner.search(text) for tool in (*RUNNERS, *builds.TOOLS))
         or (_LOG_NAME.search(source) and _failures(text))
     )
 
 
 def read_log(text: str, source: str) -> list[Report | Problem]:
+    """Go's events are a report of their own, since they name the tests that passed."""
     bare = bare_lines(text)
+    events = go_json.EVENT.findall(bare)
+    items = list(go_json.read_events(events, source)) if events else []
+    if events:
+        bare = go_json.EVENT.sub(lambda event: _GO_FAILED * ('"fail"' in event[0]), bare)
     failures = tuple(_failures(bare))
-    report = Report(
-        source=source, time=_time(text), failures=failures, is_log=True, fingerprint=digest(text)
-    )
+    if failures or not events:
+        log = Report(source=source, time=_time(text), failures=failures, is_log=True)
+        items.append(replace(log, fingerprint=fingerprint(text)))
     if runner := _unfinished(bare):
-        return [report, Problem(source, None, f"the log is cut off before {runner} has finished")]
-    return [report]
+        items.append(Problem(source, None, f"the log is cut off before {runner} has finished"))
+    return items
 
 
 def _time(text: str) -> datetime | None:
@@ -79,13 +89,13 @@ def _tallies(text: str) -> list[_Tally]:
 
 
 def _failures(text: str, *, is_inner: bool = False) -> list[Failure]:
-    broken = list(builds.ERRORS.finditer(text))
+    tallies = _tallies(text)
+    gaps = list(_gaps(text, tallies))
+    broken = _build_errors(text, gaps)
     places = [match.start() for match in broken]
-    failures, failed_at, start = list[Failure](), list(places), 0
-    uncounted = []
-    for runner, tally in _tallies(text):
-        if runner.banner and (banner := runner.banner.search(text, start, tally.start())):
-            uncounted.append((start, banner.start()))
+    failed_at = [*places, *(match.start() for match in re.finditer(_GO_FAILED, text))]
+    failures, start = list[Failure](), 0
+    for runner, tally in tallies:
         counted = _count(tally)
         named = _named(runner, text[start : tally.end()], counted, is_inner=is_inner)
         # What is counted and has no name may be a build error already.
@@ -98,8 +108,8 @@ def _failures(text: str, *, is_inner: bool = False) -> list[Failure]:
         failures += (Failure(name, "the test's process died") for name in crashed[1].split()[1::2])
     # What names tests between the runs is a repetition, or a runner that has no tally here.
     known = {test.name for failure in failures if (test := parse_name(failure.test or ""))}
-    for first, last in (*uncounted, (start, len(text))):
-        named = list(mentioned(text[first:last], with_traces=not start))
+    for first, last in gaps:
+        named = list(mentioned(text[first:last], with_traces=not tallies))
         counted = sum(map(_count, builds.CLASS_TALLY.finditer(text, first, last)))
         failures += _shortfall("Maven", counted, named)
         named = [f for f in named if (parse_name(f.test or "") or TestName("")).name not in known]
@@ -109,6 +119,29 @@ def _failures(text: str, *, is_inner: bool = False) -> list[Failure]:
     errors = errors or dict.fromkeys(_unexplained_steps(text, sorted(failed_at)))
     failures += (Failure(None, error) for error in list(errors)[:_MOST_BUILD_ERRORS])
     return _distinct(failures)
+
+
+def _gaps(text: str, tallies: list[_Tally]) -> Iterator[tuple[int, int]]:
+    """The stretches in which no known runner is running."""
+    start = 0
+    for runner, tally in tallies:
+        if runner.banner and (banner := runner.banner.search(text, start, tally.start())):
+            yield start, banner.start()
+        start = tally.end()
+    if (after_events := text.rfind(_GO_FAILED) + 1) > start:
+        yield start, after_events
+    yield max(start, after_events), len(text)
+
+
+def _build_errors(text: str, gaps: list[tuple[int, int]]) -> list[re.Match[str]]:
+    text = builds.HARMLESS.sub(lambda harmless: "\n".rjust(len(harmless[0])), text)
+    found = list(builds.ERRORS.finditer(text))
+    for first, last in gaps:
+        # Without a tally, all may be one test's output. A Go package sets up before its banner.
+        if (first, last) != (0, len(text)) and not text.startswith("=== RUN", last):
+            found += builds.OUTSIDE_TESTS.finditer(text, first, last)
+            found += builds.AFTER_TESTS.finditer(text, first, last) if first else ()
+    return sorted(found, key=re.Match.start)
 
 
 def _count(tally: re.Match[str]) -> int:

@@ -152,6 +152,9 @@ def _maven(text: str) -> Iterator[Failure]:
 
 _GO = lines(r" *(?:--- (FAIL|PASS|SKIP):|=== (?:RUN|CONT|NAME|PAUSE)) +(\S+).*")
 _GO_PACKAGE = re.compile(r"FAIL[ \t]+(\S+)[ \t]+[\d.]+s\Z")
+# Without this line or a panic, an exit status is that of `os.Exit` or `log.Fatal`.
+_GO_END = lines(r"FAIL$|panic: ")
+_GO_EXIT = lines(r"exit status \d+$")
 _GO_HUNG = lines(r"(panic: test timed out.*)\n\s*running tests:((?:\n\s+\S+ \(\w+\))+)")
 
 
@@ -165,7 +168,7 @@ def _go(text: str) -> Iterator[Failure]:
         errors |= dict.fromkeys(hung[2].split()[::2], hung[1])
     # A test fails with any of its subtests, which say more.
     parents = {test.rpartition("/")[0] for test in errors}
-    if crash := GO_CRASH.search(text):
+    if crash := GO_CRASH.search(text) or (not _GO_END.search(text) and _GO_EXIT.search(text)):
         yield Failure(None, shortened(crash[0]))
     package = _GO_PACKAGE.search(text[-1000:])
     for test, error in errors.items():
@@ -187,14 +190,20 @@ def _cargo(text: str) -> Iterator[Failure]:
 
 
 _JEST = lines(r" ?(?:FAIL|PASS) +(?:\S+ +)??(?P<file>\S+\.[cm]?[jt]sx?)\b.*| {2}● (?P<test>.+)")
+_JEST_FILES = lines(r"Test Suites: (\d{1,9}) failed")
 
 
 def _jest(text: str) -> Iterator[Failure]:
-    file = None
+    file, place, explained = None, 0, set()
     for heading, printed in sections(_JEST, text.rpartition("Summary of all failing tests")[2]):
-        file = heading["file"] or file
-        if (test := heading["test"]) not in (None, "Console", "Test suite failed to run"):
-            yield Failure(f"{file}::{test}" if file else test, first_error(printed))
+        if heading["file"]:
+            file, place = heading["file"], heading.start()
+        elif (test := heading["test"]) != "Console":
+            explained.add(place)
+            if test != "Test suite failed to run":
+                yield Failure(f"{file}::{test}" if file else test, first_error(printed))
+    if (files := _JEST_FILES.search(text)) and 0 < len(explained) < int(files[1]):
+        yield Failure(None, f"Jest counts {files[1]} failed files, and names {len(explained)}")
 
 
 _NEXTEST = lines(
