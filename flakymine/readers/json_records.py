@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -74,8 +73,8 @@ class _Records:
         self._is_tried = content.is_divisible
         # Most events of a GitHub timeline do not name their thread, so they are read together.
         self._events: list[Record] = []
-        self._unread: Counter[str] = Counter()
-        self._first_unread: dict[str, Record] = {}
+        self._unread: dict[str, tuple[Record, int]] = {}
+        """For each reason why records are not read, the first of them and their number."""
         self._has_talk = self._has_records = False
 
     def decode(self, line: memoryview, offset: int) -> object:
@@ -86,7 +85,8 @@ class _Records:
         if not self._is_tried and record.offset >= _TRIED_BYTES:
             self._is_tried = True
             self._is_divisible = self._has_talk and not (self._events or self._unread)
-        if self._is_tried and not self._owns(record.offset):
+        is_own = self._owns(record.offset)
+        if self._is_tried and not is_own:
             return []
         if not self._is_divisible and is_timeline_event(record.value):
             self._events.append(record)
@@ -94,7 +94,7 @@ class _Records:
         else:
             self._has_records |= not _is_empty_answer(record.value)
             items = self._read_or_count(record)
-        return items if self._owns(record.offset) else []
+        return items if is_own else []
 
     def rescue(self, damage: Damage) -> Iterator[Item]:
         self._has_talk = True
@@ -108,12 +108,11 @@ class _Records:
         if not self._is_divisible and self._content.share[0] != 0:
             return
         yield from self._read_events()
-        for reason, first in self._first_unread.items():
+        for reason, (first, count) in self._unread.items():
             if self._is_divisible:
                 # Without a count, so that every part of the file reports the same problem.
                 yield Problem(self._source, None, f"{reason}{_SOME if reason == _UNKNOWN else ''}")
                 continue
-            count = self._unread[reason]
             records = "1 record" if count == 1 else f"{count} records"
             if reason == _UNKNOWN:
                 which = " " if count == 1 else ", the first "
@@ -139,8 +138,8 @@ class _Records:
         items = self._ask(record)
         if items is None:
             reason = other_record(record.value) or _UNKNOWN
-            self._first_unread.setdefault(reason, record)
-            self._unread[reason] += 1
+            first, count = self._unread.get(reason, (record, 0))
+            self._unread[reason] = first, count + 1
         elif items:
             self._has_talk = True
         return items or []

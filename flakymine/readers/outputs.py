@@ -32,6 +32,7 @@ _TELLING_COLUMNS = [
         "answer kappa",
     )
 ]
+_ONE_OF_EACH = tuple(map(max, _TELLING_COLUMNS))
 _EMPTY_TABLE = re.compile(
     r"(?:messages|events|incidents|tests|threads|activity|problems|results|runs)\.jsonl"
 )
@@ -48,7 +49,8 @@ _LONGEST_HEADER = 1000
 
 
 def is_table(columns: Set[str]) -> bool:
-    return any(map(columns.__ge__, _TELLING_COLUMNS))
+    """Asked of every JSON record, so most are ruled out at one look."""
+    return not columns.isdisjoint(_ONE_OF_EACH) and any(map(columns.__ge__, _TELLING_COLUMNS))
 
 
 def is_bundle(head: bytes) -> bool:

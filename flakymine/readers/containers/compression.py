@@ -15,6 +15,10 @@ from zlib_ng import zlib_ng
 
 from flakymine.readers.containers.stream import CHUNK_BYTES, Stream, StreamError
 
+_MAGIC = re.compile(
+    rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9](?:1AY|\x17rE))|(?P<xz>\xfd7zXZ\0)"
+    rb"|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
+)
 # A small input bounds the output (to 64 MiB for zstd), and what is lost beside any damage.
 _GZIP_INPUT_BYTES = 16_384
 _ZSTD_INPUT_BYTES = 2048
@@ -30,22 +34,6 @@ def unpacked_chunks(file: io.BufferedIOBase, kind: str) -> Iterator[bytes]:
         raise StreamError(f"the {kind} data is cut short") from None
     except (OSError, zlib.error, lzma.LZMAError) as error:
         raise StreamError(f"the {kind} data is damaged: {error}") from None
-
-
-def _xz_chunks(stream: Stream) -> Iterator[bytes]:
-    return unpacked_chunks(lzma.LZMAFile(cast("IO[bytes]", stream)), "xz")
-
-
-def _gzip_chunks(stream: Stream) -> Iterator[bytes]:
-    start = partial(zlib_ng.decompressobj, wbits=16 + zlib.MAX_WBITS)
-    return _frames(stream, "gzip", start, _GZIP_INPUT_BYTES, cast("type[Exception]", zlib_ng.error))
-
-
-def _zstd_chunks(stream: Stream) -> Iterator[bytes]:
-    import zstandard
-
-    start = zstandard.ZstdDecompressor(max_window_size=_ZSTD_LONGEST_WINDOW).decompressobj
-    return _frames(stream, "zstd", start, _ZSTD_INPUT_BYTES, zstandard.ZstdError)
 
 
 def _frames(
@@ -66,15 +54,21 @@ def _frames(
         raise StreamError(f"the {kind} data is cut short")
 
 
-_CODECS: tuple[tuple[re.Pattern[bytes], Callable[[Stream], Iterator[bytes]]], ...] = (
-    (re.compile(rb"\x1f\x8b"), _gzip_chunks),
-    (re.compile(rb"BZh[1-9](?:1AY|\x17rE)"), lambda s: unpacked_chunks(bz2.BZ2File(s), "bzip2")),
-    (re.compile(rb"\xfd7zXZ\0"), _xz_chunks),
-    (re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"), _zstd_chunks),
-)
-
-
 def decompress(stream: Stream) -> Iterator[bytes] | None:
     """The unpacked chunks, or None if the stream is not compressed."""
-    head = stream.head(8)
-    return next((unpack(stream) for magic, unpack in _CODECS if magic.match(head)), None)
+    magic = _MAGIC.match(stream.head(8))
+    match magic and magic.lastgroup:
+        case "gzip":
+            inflater = partial(zlib_ng.decompressobj, wbits=16 + zlib.MAX_WBITS)
+            fault = cast("type[Exception]", zlib_ng.error)
+            return _frames(stream, "gzip", inflater, _GZIP_INPUT_BYTES, fault)
+        case "zstd":
+            import zstandard
+
+            start = zstandard.ZstdDecompressor(max_window_size=_ZSTD_LONGEST_WINDOW).decompressobj
+            return _frames(stream, "zstd", start, _ZSTD_INPUT_BYTES, zstandard.ZstdError)
+        case "bzip2":
+            return unpacked_chunks(bz2.BZ2File(stream), "bzip2")
+        case "xz":
+            return unpacked_chunks(lzma.LZMAFile(cast("IO[bytes]", stream)), "xz")
+    return None

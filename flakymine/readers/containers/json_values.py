@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 import msgspec
 
@@ -35,12 +34,12 @@ _decode_array = msgspec.json.Decoder(list[msgspec.Raw]).decode
 _decode_prefix = json.JSONDecoder().raw_decode
 
 
-class Record(NamedTuple):
+class Record(msgspec.Struct, gc=False):
     offset: int
     value: object
 
 
-class Damage(NamedTuple):
+class Damage(msgspec.Struct):
     offset: int
     reason: str | None
     """None when the stream's own error, which is raised next, is the cause."""

@@ -29,7 +29,6 @@ _THREAD_EVENTS: dict[str | None, ThreadKind] = {
     "DiscussionEvent": "discussion",
     "DiscussionCommentEvent": "discussion",
 }
-TALK_EVENTS = frozenset({*_THREAD_EVENTS, "CommitCommentEvent"})
 _ACTIONS: dict[str | None, Action] = {
     "opened": "opened",
     "closed": "closed",
@@ -50,11 +49,11 @@ def is_delivery(record: Fields) -> bool:
 
 def read_event(event: Fields) -> list[Message]:
     name = event.text("type")
-    if name not in TALK_EVENTS:
+    if name == "CommitCommentEvent":
+        return read_commit_comment(_payload(event).child("comment"), repo_of(event))
+    if name not in _THREAD_EVENTS:
         return []
     payload = _payload(event)
-    if name == "CommitCommentEvent":
-        return read_commit_comment(payload.child("comment"), repo_of(event))
     # Until 2015 an event had the address of its thread or comment, and often little else.
     url = event.text("url")
     context = Thread.at(url, event.source) or Thread(

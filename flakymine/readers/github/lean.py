@@ -1,16 +1,15 @@
-"""Decode only what is read of the two layouts that come by the gigabyte.
+"""Decode only what is read of a GitHub backup, most of whose bytes describe accounts.
 
-Most of their bytes describe accounts and pushes. A line that does not fit is decoded in full.
+That saves a sixth of the reading. A line that does not fit is decoded in full.
 """
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any, Required, TypedDict
 
 import msgspec
 from msgspec import UNSET, Raw, UnsetType
-
-from flakymine.readers.github.activity import TALK_EVENTS
 
 
 class _Account(TypedDict, total=False):
@@ -65,40 +64,14 @@ class _Backup(msgspec.Struct, forbid_unknown_fields=True):
     fetched: Any = UNSET
 
 
-class _Activity(msgspec.Struct, forbid_unknown_fields=True):
-    """An event of GH Archive since 2015."""
-
-    id: Any
-    type: str
-    actor: _Account
-    repo: dict[str, Any]
-    payload: Raw
-    public: bool
-    created_at: Any
-    org: Raw = Raw()
-
-
 _decode_backup = msgspec.json.Decoder(_Backup).decode
-_decode_activity = msgspec.json.Decoder(_Activity).decode
 _decode_any = msgspec.json.Decoder().decode
 
 
 def decode_line(line: memoryview) -> object:
     """Raises ValueError for what is not JSON."""
-    try:
-        first_key = bytes(line[1:7])
-        if first_key == b'"type"':
-            return _fields(_decode_backup(line))
-        if first_key.startswith(b'"id"'):
-            event = _decode_activity(line)
-            if event.type not in TALK_EVENTS and event.type.endswith("Event"):
-                return {"type": event.type, "payload": None}
-            return _fields(event) | {"payload": _decode_any(event.payload)}
-    except msgspec.ValidationError:
-        pass
+    if bytes(line[1:7]) == b'"type"':
+        with suppress(msgspec.ValidationError):
+            fields = msgspec.structs.asdict(_decode_backup(line))
+            return {name: value for name, value in fields.items() if value is not UNSET}
     return _decode_any(line)
-
-
-def _fields(record: msgspec.Struct) -> dict[str, object]:
-    values = msgspec.structs.asdict(record)
-    return {name: value for name, value in values.items() if value is not UNSET}

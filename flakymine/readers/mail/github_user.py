@@ -86,6 +86,5 @@ def _read_discussion(mail: Mail, start: re.Match[str]) -> list[Message] | None:
     is_comment = "comment" in start["what"]
     if verb in ("closed", "reopened") and not is_comment:
         return [replace(notice, author=None).act(_ACTIONS[verb])]
-    return [
-        notice.act("commented" if is_comment else "opened", trim(text), is_edit=verb == "edited")
-    ]
+    action: Action = "commented" if is_comment else "opened"
+    return [notice.act(action, trim(text), is_edit=verb == "edited")]

@@ -59,12 +59,7 @@ def test_relayed_comments_leave_their_jira_issues(shared):
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        "corpora/bitcoin-2021.jsonl.gz",
-        "corpora/gui-2025-2026.jsonl.gz",
-        "github/gharchive/2015-01-01-15.json.gz",
-    ],
+    "name", ["corpora/bitcoin-2021.jsonl.gz", "corpora/gui-2025-2026.jsonl.gz"]
 )
 def test_the_fields_that_are_passed_over_change_no_message(shared, name):
     with gzip.open(shared / "samples" / name) as file:
