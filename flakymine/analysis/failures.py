@@ -44,6 +44,13 @@ class Build:
     unknown: list[tuple[str, str]] = field(default_factory=list)
     """The source and the text of what was given as a log and is no runner's output."""
 
+    def add(self, items: Iterable[object]) -> None:
+        for item in items:
+            if isinstance(item, Report):
+                self.reports.append(item)
+            elif isinstance(item, Problem):
+                self.problems.append(item)
+
     def failures(self) -> Iterator[tuple[Report, Failure]]:
         """What failed the build. Input that is not whole may hide a failure, so it is one."""
         for report in sorted(self.reports, key=lambda report: report.is_log):
@@ -62,9 +69,9 @@ def read_build(given: Iterable[Log]) -> Build:
     for log in given:
         if isinstance(log, str):
             data = log.lstrip("\ufeff").encode(errors="replace")
-            _Reader(build, "the text").read_data(data, "the text")
+            build.add(_read_data(build, data, "the text", is_named=True))
         elif isinstance(log, bytes):
-            _Reader(build, "standard input").read_file(io.BytesIO(log), len(log), "standard input")
+            _read_file(build, io.BytesIO(log), len(log), "standard input", is_named=True)
         else:
             _read_path(build, os.fspath(log))
     return build
@@ -96,56 +103,47 @@ def _read_path(build: Build, path: str) -> None:
             continue
         try:
             with open_file(found.path) as file:
-                reader = _Reader(build, None if is_folder else found.path)
-                reader.read_file(file, found.size, found.path)
+                _read_file(build, file, found.size, found.path, is_named=not is_folder)
         except OSError as error:
             raise FlakymineError(f"cannot read {found.path}: {error.strerror or error}") from None
     if before == (len(build.reports), len(build.problems), len(build.unknown)):
         raise FlakymineError(f"{path} holds no test report and no build log")
 
 
-class _Reader:
-    def __init__(self, build: Build, named: str | None) -> None:
-        """`named` is the file that the user named, as against one that lies among others."""
-        self._build, self._named = build, named
+def _read_file(build: Build, file: IO[bytes], size: int, name: str, *, is_named: bool) -> None:
+    """`is_named` if the user named this very file, as against its folder."""
 
-    def read_file(self, file: IO[bytes], size: int, source: str) -> None:
-        unpacker = Unpacker(size, self._read_stream)
-        items = unpacker.read(Stream(chunks_of(file)), source, file if file.seekable() else None)
-        self._build.problems += (item for item in items if isinstance(item, Problem))
-
-    def read_data(self, data: bytes, source: str) -> None:
-        read = junit.read_junit if junit.recognise(data) else self._read_log
-        for item in read(data, source):
-            if isinstance(item, Report):
-                self._build.reports.append(item)
-            else:
-                self._build.problems.append(item)
-
-    def _read_stream(self, stream: Stream, source: str) -> Iterator[Problem]:
-        if source == self._named or not _COMPANION.search(source):
+    def read(stream: Stream, source: str) -> Iterator[Report | Problem]:
+        is_meant = is_named and source == name
+        if is_meant or not _COMPANION.search(source):
             recoded = as_utf8(stream.head(4), chunks_of(stream))
-            self.read_data(whole(Stream(recoded) if recoded else stream), source)
+            data = whole(Stream(recoded) if recoded else stream)
+            yield from _read_data(build, data, source, is_named=is_meant)
             if stream.error:
                 raise stream.error
-        yield from ()
 
-    def _read_log(self, data: bytes, source: str) -> list[Report | Problem]:
-        text = log_text(data)
-        # A build may begin by logging a line of JSON.
-        is_data = _MARKUP.match(text) or (_JSON.match(text) and not logs.is_log(text, source))
-        if is_data or not text.strip():
-            reason = "it is neither JUnit XML nor a log" if text.strip() else "it is empty"
-            return [Problem(source, None, reason)] if self._must_be_read(source) else []
+    seekable = file if file.seekable() else None
+    build.add(Unpacker(size, read).read(Stream(chunks_of(file)), name, seekable))
+
+
+def _read_data(
+    build: Build, data: bytes, source: str, *, is_named: bool
+) -> Iterable[Report | Problem]:
+    if junit.recognise(data):
+        return junit.read_junit(data, source)
+    text = log_text(data)
+    # A build may begin by logging a line of JSON.
+    if _MARKUP.match(text) or (_JSON.match(text) and not logs.is_log(text, source)):
+        reason = "it is neither JUnit XML nor a log"
+    elif not text.strip():
+        reason = "it is empty"
+    else:
         items = logs.read_log(text, source)
         is_red = any(isinstance(item, Problem) or item.failures for item in items)
         if is_red or logs.is_log(text, source):
             return items
-        if source == self._named:
-            self._build.unknown.append((source, text))
-        elif self._must_be_read(source):
-            return [Problem(source, None, "it is the log of no known runner")]
-        return []
-
-    def _must_be_read(self, source: str) -> bool:
-        return source == self._named or _REPORT_NAME.search(source) is not None
+        if is_named:
+            build.unknown.append((source, text))
+            return []
+        reason = "it is the log of no known runner"
+    return [Problem(source, None, reason)] if is_named or _REPORT_NAME.search(source) else []

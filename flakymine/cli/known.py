@@ -77,6 +77,8 @@ def _names_a_log(text: str) -> bool:
 
 
 def _print_text(matches: list[Match], unknown: list[str], related: list[Match]) -> None:
+    from flakymine.analysis.scope import UNRESOLVED
+
     if matches:
         rows = (
             (
@@ -95,7 +97,6 @@ def _print_text(matches: list[Match], unknown: list[str], related: list[Match]) 
     for name in unknown:
         past = ""
         if match := nearest.get(name):
-            is_open = match.status in ("open", "disabled")
-            whose = "a doubtful or another test's" if is_open else "its last"
+            whose = "a doubtful or another test's" if match.status in UNRESOLVED else "its last"
             past = f" ({whose} incident is {match.status}: {match.url or '-'})"
         print(plain(f"Not known: {name}{past}"))

@@ -158,6 +158,13 @@ class Executions:
     job_runs: int
 
 
+def as_bits(numbers: list[int]) -> int:
+    bits = bytearray(max(numbers, default=0) // 8 + 1)
+    for number in numbers:
+        bits[number // 8] |= 1 << number % 8
+    return int.from_bytes(bits, "little")
+
+
 @dataclass(frozen=True, slots=True)
 class LinkedResults:
     results: list[Result]

@@ -19,6 +19,7 @@ from flakymine.core.results import (
     Report,
     Result,
     Run,
+    as_bits,
     listed_in,
     roster_of,
 )
@@ -176,8 +177,9 @@ def job_run_times(db: sqlite3.Connection) -> list[datetime]:
 
 def presumed_job_runs(db: sqlite3.Connection) -> int:
     """As the bits of a number."""
-    rows = db.execute("SELECT is_presumed FROM _job_runs ORDER BY number DESC")
-    return int("0" + "".join(str(flag) for (flag,) in rows), 2)
+    return as_bits(
+        [number for (number,) in db.execute("SELECT number FROM _job_runs WHERE is_presumed")]
+    )
 
 
 def last_runs(db: sqlite3.Connection) -> dict[str | None, datetime | None]:

@@ -1,5 +1,5 @@
 """What test results say, and what the talk says of a red build."""
 
-from flakymine.analysis.ci.rates import RateUnit, failure_rates, unreported_flakes
+from flakymine.analysis.ci.rates import failure_rates, unreported_flakes
 
-__all__ = ["RateUnit", "failure_rates", "unreported_flakes"]
+__all__ = ["failure_rates", "unreported_flakes"]

@@ -7,23 +7,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from flakymine.analysis.frames import ratio, to_frame
 from flakymine.analysis.scope import UNRESOLVED, Project, Scope, grouped
 from flakymine.analysis.survival import wilson
-from flakymine.core.arguments import check_choice
 from flakymine.core.incidents import Incident
 from flakymine.core.periods import ALL_TIME, EARLIEST, LATEST
 from flakymine.core.records import Status
-from flakymine.core.results import Executions, Result
+from flakymine.core.results import Executions, Result, as_bits
 from flakymine.store.database import Connection
 from flakymine.store.results import job_run_times, presumed_job_runs, read_executions, results_of
 
 if TYPE_CHECKING:
     import pandas as pd
-
-RateUnit = Literal["test", "fix"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,10 +104,7 @@ class _Runs:
         return (1 << bisect_left(self._times, moment)) - 1
 
 
-def failure_rates(
-    scope: Scope, db: Connection, per: RateUnit = "test", *, each_fix: bool = False
-) -> pd.DataFrame:
-    check_choice("per", per, RateUnit)
+def failure_rates(scope: Scope, db: Connection, *, each_fix: bool) -> pd.DataFrame:
     runs = _Runs(scope, db)
     failures = defaultdict(list)
     for result in runs.results:
@@ -123,7 +117,7 @@ def failure_rates(
         if test_id in failures or (test_id in incidents and runs.in_period(test)):
             rates = list(_rates(runs, test, failures[test_id], incidents.get(test_id, [])))
             seen = [row for row in rates if row.runs_before or row.runs_after]
-            rows += seen if each_fix or per == "fix" else rates[-1:]
+            rows += seen if each_fix else rates[-1:]
     # By the least that the rate can be: one failure in one run says little.
     rows.sort(key=lambda row: (-(row.low or 0), -row.only_in_logs, row.test_id))
     return to_frame(FailureRate, rows)
@@ -212,4 +206,4 @@ def _share(ran: int, failed: int) -> _Share:
 
 
 def _job_runs(results: Iterable[Result]) -> int:
-    return sum(1 << number for number in {result.job_run for result in results})
+    return as_bits([result.job_run for result in results])

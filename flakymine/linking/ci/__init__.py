@@ -20,6 +20,7 @@ from flakymine.core.results import (
     Result,
     Run,
     RunTotals,
+    as_bits,
     listed_in,
     signature_of,
 )
@@ -126,7 +127,7 @@ class _Linker:
             for each in identities.spellings
         }
         for roster, used_by in numbers.items():
-            spellings, bits = listed_in(roster), _bits(used_by)
+            spellings, bits = listed_in(roster), as_bits(used_by)
             self._sizes[roster] = len(spellings)
             for test in set(chain.from_iterable(map(counted_for.__getitem__, spellings))):
                 self.executions[test] |= bits
@@ -136,7 +137,7 @@ class _Linker:
         for job in jobs:
             same_code[self._code(job)].append(job)
         for alike in same_code.values():
-            numbers = _bits(job.number for job in alike)
+            numbers = as_bits([job.number for job in alike])
             failed_in = defaultdict(list)
             for job in alike:
                 for test in job.failures:
@@ -144,7 +145,7 @@ class _Linker:
             for test, failed in failed_in.items():
                 red = [job for job in failed if job.never_passed(test)]
                 ran = self.executions.get(test, 0) & numbers
-                passed = len(red) < len(failed) or bool(ran & ~_bits(job.number for job in red))
+                passed = len(red) < len(failed) or bool(ran & ~as_bits([job.number for job in red]))
                 attempts = {(job.first.run, job.first.attempt) for job in red}
                 for job in failed:
                     # A log names no passes, and a green attempt may have no known jobs.
@@ -251,13 +252,3 @@ def _gather_failures(jobs: list[_JobRun], identities: Identities) -> None:
             reported[repeated] -= not report.run
         else:
             job.failures.setdefault(test, []).append((failure, report))
-
-
-def _bits(numbers: Iterable[int]) -> int:
-    listed = list(numbers)
-    if len(listed) < 2:
-        return sum(1 << number for number in listed)
-    bits = bytearray(max(listed) // 8 + 1)
-    for number in listed:
-        bits[number // 8] |= 1 << number % 8
-    return int.from_bytes(bits, "little")

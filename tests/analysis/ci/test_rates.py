@@ -41,7 +41,7 @@ def test_a_class_has_the_results_of_its_tests_and_a_log_gives_no_rate(study):
 
 def test_each_fix_is_compared_with_the_time_since_the_one_before(study):
     columns = "runs_before", "rate_before", "runs_after", "rate_after"
-    each = rows(study.failure_rates(per="fix"), *columns)
+    each = rows(study.failure_rates(each_fix=True), *columns)
     assert each == [(9, 4 / 9, 6, 1 / 6), (6, 1 / 6, 5, 0)]
     assert rows(study.failure_rates().query("test == 'testCool'"), *columns) == each[1:]
 
@@ -87,7 +87,7 @@ def test_without_results_the_answers_are_empty_and_keep_their_types(study):
     for name in ("failure_rates", "unreported_flakes"):
         assert getattr(talk, name)().empty
         assert getattr(talk, name)().dtypes.equals(getattr(study, name)().dtypes)
-    with pytest.raises(FlakymineError, match="per must be"):
+    with pytest.raises(FlakymineError, match="has no option"):
         talk.failure_rates(per="month")
 
 

@@ -340,3 +340,15 @@ def test_a_page_that_quotes_a_log_is_no_log():
 
 def test_a_log_is_dated_by_its_first_stamp():
     assert report(f"2024-03-01T10:00:00.1Z {CARGO}").time.isoformat() == "2024-03-01T10:00:00+00:00"
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        UNITTEST.partition("Ran ")[0] + UNITTEST.replace("errors=1", "errors=2"),
+        RSPEC.replace("1 failure", "2 failures") + RSPEC.splitlines(True)[-1],
+    ],
+)
+def test_a_test_that_is_counted_for_each_of_its_cases_leaves_no_shortfall(log):
+    [(test, _)] = failures(log)
+    assert test
