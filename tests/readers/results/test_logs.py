@@ -242,6 +242,7 @@ def test_each_run_in_a_log_is_counted_by_itself():
         "make: *** [test] Error 1\nlint\nmake: *** [lint] Error 1",
         "py3: exit 1 (3.0 seconds) /src> go test\nlint: exit 1 (1.0 seconds) /src> lint",
         "--- FAIL: TestCool/slow (0s)\nno database\nexit status 1\nFAIL\tkiln/oven\t0.3s",
+        "--- FAIL: TestCool/slow (0s)\n=== RUN   TestExits\nFAIL\tkiln/oven\t0.3s",
         "--- FAIL: TestCool/slow (0s)\nsignal: killed\nFAIL\tkiln/oven\t0.3s",
         "> Process 'Gradle Test Executor 3' finished with non-zero exit value 137",
         "lid.go:3:2: Error return value is not checked (errcheck)",

@@ -152,9 +152,9 @@ def _maven(text: str) -> Iterator[Failure]:
 
 _GO = lines(r" *(?:--- (FAIL|PASS|SKIP):|=== (?:RUN|CONT|NAME|PAUSE)) +(\S+).*")
 _GO_PACKAGE = re.compile(r"FAIL[ \t]+(\S+)[ \t]+[\d.]+s\Z")
-# Without this line or a panic, an exit status is that of `os.Exit` or `log.Fatal`.
+# A package that ends with neither, and with no test's verdict, met `os.Exit` or `log.Fatal`.
 _GO_END = lines(r"FAIL$|panic: ")
-_GO_EXIT = lines(r"exit status \d+$")
+_GO_EXIT = lines(r"(?!--- |FAIL|ok\s)\S.*(?=\nFAIL[ \t]+\S+[ \t]+[\d.]+s\Z)")
 _GO_HUNG = lines(r"(panic: test timed out.*)\n\s*running tests:((?:\n\s+\S+ \(\w+\))+)")
 
 
