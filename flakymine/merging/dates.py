@@ -48,7 +48,9 @@ def id_sequence(message: Message) -> str | None:
     if message.url is not None:
         on_github = message.url.startswith(("https://github.com/", "https://api.github.com/"))
     else:
-        on_github = message.thread_kind != "mail" and not is_jira_key(message.thread or "")
+        on_github = not (
+            message.tracker or message.thread_kind == "mail" or is_jira_key(message.thread or "")
+        )
     return message.comment_kind if on_github else None
 
 
