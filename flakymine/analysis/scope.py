@@ -90,6 +90,8 @@ class Scope:
     """The projects that it was narrowed to, if any."""
     tested: frozenset[Project] = frozenset()
     """The projects that have CI runs, whether or not they have any talk."""
+    sure_from: float = SURE
+    """The confidence from which an incident excuses a failure: the user's own, if one was given."""
 
     @classmethod
     def read(cls, db: Connection) -> Scope:
@@ -245,7 +247,7 @@ class Scope:
             and event.confidence >= least
             and (event.incident_id is None or event.label == "ci_retrigger")
         ]
-        return replace(sure, events=sure.events + loose)
+        return replace(sure, events=sure.events + loose, sure_from=least)
 
     def split(self, by: Grouping) -> dict[str | None, Scope]:
         if by == "repo":
