@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from flakymine.analysis.backlog import last_seen
 from flakymine.analysis.frames import to_frame
-from flakymine.analysis.scope import SURE, Scope, listed, subject_of
+from flakymine.analysis.scope import Scope, listed, subject_of
 from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import FlakyTest, Incident
 from flakymine.core.records import Status, thread_key
@@ -124,7 +124,7 @@ def look_up(scope: Scope, failure: str | PathLike[str] | bytes) -> Lookup:
         if own or meant or not suspects_in(text):
             rows = sorted(own or meant, key=relevance, reverse=True)
             matches = [_match(scope, text, incident) for incident in rows]
-            is_known = accounting_for(own, SURE)
+            is_known = accounting_for(own, scope.sure_from)
             return Lookup(matches, [] if rows else [text], [] if is_known else [text])
     found = {
         f.test or f.error: incidents.of(f.test, repo) if f.test else [] for f, repo in failures
@@ -134,7 +134,7 @@ def look_up(scope: Scope, failure: str | PathLike[str] | bytes) -> Lookup:
     return Lookup(
         [_match(scope, name, incident) for name, own in found.items() for incident in own],
         [name for name, own in found.items() if not own],
-        [name for name, own in found.items() if not accounting_for(own, SURE)],
+        [name for name, own in found.items() if not accounting_for(own, scope.sure_from)],
     )
 
 

@@ -15,7 +15,7 @@ from typing import Literal
 from flakymine.analysis.backlog import last_seen
 from flakymine.analysis.ci.matching import Incidents, accounting_for
 from flakymine.analysis.failures import Build, Log, read_build
-from flakymine.analysis.scope import SURE, UNRESOLVED, Project, Scope
+from flakymine.analysis.scope import UNRESOLVED, Project, Scope
 from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import Incident
 from flakymine.core.records import Status
@@ -87,7 +87,7 @@ def triage(scope: Scope, db: Connection, logs: Iterable[Log]) -> list[Triaged]:
             repo=report.repo,
         )
         own = incidents.of(failure.test, report.repo) if failure.test else []
-        if incident := accounting_for(own, SURE):
+        if incident := accounting_for(own, scope.sure_from):
             row = replace(row, verdict="known_flake")
         elif incident := next((i for i in own if i.status not in UNRESOLVED), None):
             row = replace(row, verdict="fixed_before")

@@ -132,6 +132,8 @@ def test_a_doubtful_incident_is_shown_and_excuses_nothing(tmp_path):
     log = f"FAILED {GZIP}\n"
     assert rows(study.triage(log), "verdict", "status", "confidence") == [("new", "open", 0.6)]
     assert main(["known", GZIP, str(tmp_path / "study.db")]) == 1
+    assert study.triage(log, min_confidence=0.5).verdict[0] == "known_flake"
+    assert main(["known", GZIP, str(tmp_path / "study.db"), "--min-confidence", "0.5"]) == 0
 
 
 def test_in_actions_the_repository_is_the_one_that_is_built(monkeypatch):
