@@ -90,7 +90,7 @@ class Scope:
     """The projects that it was narrowed to, if any."""
     tested: frozenset[Project] = frozenset()
     """The projects that have CI runs, whether or not they have any talk."""
-    sure_from: float = SURE
+    sure_from: float = 0.5
     """The confidence from which an incident excuses a failure: the user's own, if one was given."""
 
     @classmethod

@@ -128,12 +128,12 @@ def test_a_namesake_in_another_repository_is_not_taken_for_granted():
 def test_a_doubtful_incident_is_shown_and_excuses_nothing(tmp_path):
     study = mined(issue(1, GZIP), store=tmp_path / "study.db")
     with closing(sqlite3.connect(tmp_path / "study.db")) as db, db:
-        db.execute("UPDATE incidents SET confidence = 0.6")
+        db.execute("UPDATE incidents SET confidence = 0.4")
     log = f"FAILED {GZIP}\n"
-    assert rows(study.triage(log), "verdict", "status", "confidence") == [("new", "open", 0.6)]
+    assert rows(study.triage(log), "verdict", "status", "confidence") == [("new", "open", 0.4)]
     assert main(["known", GZIP, str(tmp_path / "study.db")]) == 1
-    assert study.triage(log, min_confidence=0.5).verdict[0] == "known_flake"
-    assert main(["known", GZIP, str(tmp_path / "study.db"), "--min-confidence", "0.5"]) == 0
+    assert study.triage(log, min_confidence=0.3).verdict[0] == "known_flake"
+    assert main(["known", GZIP, str(tmp_path / "study.db"), "--min-confidence", "0.3"]) == 0
 
 
 def test_in_actions_the_repository_is_the_one_that_is_built(monkeypatch):
