@@ -131,7 +131,7 @@ def _shape(row: LabelledRow) -> _Shape:
         return "unsure"
     if row.event:
         return "skip"
-    if row.status or row.fixes is not None:
+    if row.status or row.fixes is not None or row.flaky is not None:
         return "incident"
     if row.labels is not None or row.tests is not None:
         return "message"

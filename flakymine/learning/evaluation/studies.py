@@ -63,7 +63,9 @@ class StudyJudge:
             case = case_of(row, repo=first.repo, url=first.url, text=first.title or "")
             status = frozenset([row.status]) if row.status else None
             cause = frozenset([cause_named(row)]) if row.cause else None
+            flaky = None if row.flaky is None else frozenset(["flaky"] if row.flaky else ())
             for label, method, expected, found in (
+                ("flaky", self._method, flaky, {"flaky" for _ in held}),
                 ("tests", self._method, row.tests, {each.test for each in held} - {None}),
                 ("fixes", self._method, row.fixes, {fix for each in held for fix in each.fixes}),
                 ("status", self._method, status, {each.status for each in held}),

@@ -176,3 +176,16 @@ def test_a_store_is_scored_by_its_path(tmp_path):
     fm.mine(fm.sample_archive(), store=store)
     result = fm.evaluate([{"thread": "128", "labels": ["flaky_report"]}], store)
     assert counts(result.scores, "flaky_report", "study") == (1, 0, 0)
+
+
+def test_a_thread_is_scored_on_whether_an_incident_holds_it():
+    titles = {"1": "Flaky test_gzip", "2": "Flaky test_bzip", "3": "Add paging", "4": "Add a pager"}
+    messages = [
+        fm.Message(
+            repo="otter/den", thread=number, thread_kind="issue", action="opened", title=title
+        )
+        for number, title in titles.items()
+    ]
+    rows = [{"thread": number, "flaky": number in "13", "status": None} for number in titles]
+    scores = fm.evaluate(rows, fm.mine(messages)).scores
+    assert counts(scores, "flaky", "study") == (1, 1, 1)
