@@ -107,3 +107,24 @@ def test_training_replaces_a_model_and_no_other_file(own_model, tmp_path, capsys
     model.write_bytes(SHIPPED_WEIGHTS.read_bytes())
     assert main(["train", "--labels", str(labels), "-o", str(model)]) == 0
     assert model.read_bytes() == own_model.read_bytes()
+
+
+def test_whole_threads_are_learnt_from_an_archive(tmp_path):
+    def issue(number, title):
+        url = f"https://github.com/otter/den/issues/{number}"
+        return {
+            "number": number,
+            "title": title,
+            "body": "",
+            "html_url": url,
+            "user": {"login": "ines"},
+        }
+
+    titles = [f"Test{name} {words}" for name in "ABCDEF" for words in ("has the pixies", "fails")]
+    archive = tmp_path / "issues.json"
+    archive.write_text(json.dumps([issue(at, title) for at, title in enumerate(titles, 1)]))
+    rows = [{"thread": at, "flaky": "pixies" in title} for at, title in enumerate(titles, 1)]
+    config = {"model": fm.train(rows, archive, output=tmp_path / "model.json")}
+    report = {"title": "TestWax has the pixies", "action": "opened"}
+    assert fm.classify(report).labels == []
+    assert fm.classify(report, config=config).labels == ["flaky_report"]

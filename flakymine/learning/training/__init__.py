@@ -32,11 +32,13 @@ def train(labels: LabelledSource, *archives: _Path, output: _Path) -> Path:
 
     Args:
         labels: A JSON Lines or CSV file, a list of mappings or a DataFrame. A row holds its own
-            text, or points to a message of the `archives` by id, URL or thread.
+            text, or points to a message of the `archives` by id, URL or thread. In place of
+            `labels` it may say whether its whole thread is about a `flaky` test.
         output: A new file, or an earlier model. No other file is replaced.
     """
     path = _checked_output(output)
-    rows = [row for row in read_labelled(labels) if row.labels is not None and not row.unsure]
+    answered = (row for row in read_labelled(labels) if (row.labels, row.flaky) != (None, None))
+    rows = [row for row in answered if not row.unsure]
     examples = examples_of(_known_threads(rows, archives), gated=False)
     if not examples:
         raise FlakymineError("no row has both labels and a message to learn from")
@@ -76,21 +78,26 @@ def _checked_output(output: _Path) -> Path:
     return path
 
 
-def _known_threads(rows: Iterable[LabelledRow], archives: Iterable[_Path]) -> Iterator[KnownThread]:
+def _known_threads(rows: Iterable[LabelledRow], archives: Iterable[_Path]) -> list[KnownThread]:
     """Each row's message in its thread, or alone if only the row holds it."""
     threads = read_threads_of(archives)
     homes = {id(one): (at, key) for at, own in enumerate(threads) for key, one in own.items()}
     index = MessageIndex((one for own in threads for one in own.values()), Config())
-    labels: dict[int, dict[str, frozenset[str]]] = defaultdict(dict)
+    known: dict[int | str, KnownThread] = {}
+    place: int | str
     for row in rows:
-        found, answer = index.find(row), frozenset(row.labels or ())
+        found = index.find(row)
         if len(found) == 1:
             at, key = homes[id(found[0])]
-            labels[at][key] = answer
+            place, thread = at, known.get(at) or KnownThread(threads[at], {})
         elif message := row.own_message():
-            yield KnownThread({row.place: message}, {row.place: answer})
+            place, key, thread = row.place, "", KnownThread({"": message}, {})
         else:
             raise FlakymineError(
                 f"{row.place}: the row has no text, and the archives hold no such message"
             )
-    yield from (KnownThread(threads[at], own) for at, own in labels.items())
+        if row.labels is None:
+            known[place] = thread._replace(flaky=row.flaky)
+        else:
+            known[place] = thread._replace(labels={**thread.labels, key: row.labels})
+    return list(known.values())

@@ -14,6 +14,7 @@ from typing import Any
 from flakymine.core.bundled import bundled
 from flakymine.core.errors import FlakymineError
 from flakymine.core.records import Message, is_jira_key
+from flakymine.extract import passes_gate
 from flakymine.learning.holdout import in_part
 from flakymine.learning.training.examples import WRITTEN, KnownThread
 from flakymine.merging.thread import merge_thread
@@ -110,12 +111,16 @@ class Reference:
         verdicts = {row_key(row)[:2]: row for row in self.thread_rows(name)}
         if name == "bitcoin-2021":
             rows, verdicts = _development(rows), {}
+        is_census = any(row.get("stratum") == "found" for row in verdicts.values())
         sure = {row_key(row): row for row in rows if not row["unsure"]}
         for thread in self.threads(name):
             first = next(iter(thread.values()))
             keys = {id: message_key(message) for id, message in thread.items()}
             own = {id: sure[key] for id, key in keys.items() if key in sure}
             verdict = verdicts.get(message_key(first)[:2], {})
+            # All that the rules found was labelled, and 19 in 20 of their near misses are no flakes.
+            if is_census and not (own or verdict) and passes_gate(first.title or "", first.body):
+                verdict = {"flaky": False, "unsure": True}
             if own or verdict:
                 family = family_of(first.repo or name if name == "commits" else name)
                 yield _known(thread, own, family)._replace(
