@@ -104,6 +104,7 @@ _RULES = (
     Rule("breaks_after", "failure_word since_change"),
     Rule("denied", "flakiness.denied -flakiness.stated -fix -skip -unskip -remove"),
     Rule("flaky", "plain|stabilises -is_tooling -denied"),
+    Rule("flaky", "unstable fix about_tests -unreleased -is_tooling", "unstable_test"),
     Rule("flaky", "loose skip code -is_tooling"),
     Rule("erratic", "plain|loose -is_tooling -denied"),
     Rule("varies", "varies.stated|varies.unreal|varies.denied about_tests"),

@@ -137,7 +137,7 @@ WORDS = {
         r"robustify|de-?race|(?:calm|settle) down|^(?:\S+ )?(?:harden|steady|tame)(?= \S*test"
         r"| \S+$| the \w+ (?:test|spec))",
         r"pass (?:more )?(?:consistently|reliably|every time)|take the luck out",
-        rf"make{gap(5)}(?:deterministic|reliable|robust|stable)|(?:improve|increase)\w*{gap(4)}"
+        rf"make{gap(7)}(?:deterministic|reliable|robust|stable)|(?:improve|increase)\w*{gap(4)}"
         r"(?:stability|reliability)",
     ),
     "fixes_race": words(

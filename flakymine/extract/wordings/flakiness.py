@@ -342,7 +342,7 @@ STATEMENTS = {
             NOW_AND_THEN,
             ERRATIC,
             r"occasional|rare|transient|(?<!enable )rac(?:e[sd]?|ing)(?! (?:test|detect|check"
-            r"|is en|enabled|mode))|timing(?! out)|by luck|unlucky|midnight"
+            r"|is en|enable|mode))|timing(?! out)|by luck|unlucky|midnight"
             r"|nondex"
             r"|pollut\w+|luck|no (?:\w+ )?pattern|run-to-run",
             r"(?:iteration|test|execution) order|(?:with|for|on) (?:this )?seed \d+",

@@ -118,7 +118,7 @@ class Reference:
             keys = {id: message_key(message) for id, message in thread.items()}
             own = {id: sure[key] for id, key in keys.items() if key in sure}
             verdict = verdicts.get(message_key(first)[:2], {})
-            # All that the rules found was labelled, and 19 in 20 of their near misses are no flakes.
+            # All that the rules found was labelled, and few of their near misses are flakes.
             if is_census and not (own or verdict) and passes_gate(first.title or "", first.body):
                 verdict = {"flaky": False, "unsure": True}
             if own or verdict:
