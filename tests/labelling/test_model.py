@@ -27,7 +27,7 @@ def test_steady_failures_product_bugs_wishes_and_risks_are_no_reports(title, bod
 
 
 def test_the_model_overrules_a_rule_and_a_kept_rule_lends_its_words():
-    steady = {"title": "TestTrim error in trunk after the upgrade", "body": f"See {RUN}", "action": "opened"}
+    steady = {"title": "TestTrim fails in trunk", "body": f"See {RUN}", "action": "opened"}
     assert fm.classify(steady, config={"method": "rules"}).labels == ["flaky_report"]
     assert fm.classify(steady).labels == []
     [finding] = fm.classify("", title="TestTrim is Flakey", action="opened").evidence
