@@ -64,7 +64,7 @@ def known_examples(reference: Reference) -> Iterator[Example]:
 
 
 def _signs(thread: Sequence[Message]) -> tuple[causes.Sign, ...]:
-    readings = extract_thread(thread, Config(), "all")
+    readings = extract_thread(thread, Config(), gated=False)
     return tuple(sign for reading in readings for sign in reading.facts.cause_signs)
 
 
