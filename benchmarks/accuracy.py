@@ -4,7 +4,8 @@
     python -m benchmarks.accuracy REFERENCE --set-aside      the shipped model, on those set aside
     python -m benchmarks.accuracy REFERENCE --stores FOLDER  score SET.db, whichever release made it
 
-Each set is mined whole. Rows marked unsure are left out.
+Each set is mined whole. Rows marked unsure are left out. The ranker of test names is the shipped
+one, which learnt from all families but those set aside.
 """
 
 from __future__ import annotations
@@ -165,20 +166,25 @@ def main() -> None:
     parser.add_argument("--method", default="both", choices=("both", "rules", "model"))
     args = parser.parse_args()
     reference = Reference(args.reference)
+    # The first rules were written from Bitcoin 2021.
     sets = args.sets or [
-        one for one in reference.sets if (family_of(one) in SET_ASIDE) == args.set_aside
+        name
+        for name in reference.sets
+        if (family_of(name) in SET_ASIDE) == args.set_aside and name != "bitcoin-2021"
     ]
-    if args.stores:
-        studies = ((name, fm.load(args.stores / f"{name}.db")) for name in sets)
-    elif args.set_aside:
-        studies = (
-            (name, mine_set(reference, name, config={"method": args.method})) for name in sets
-        )
+    if args.stores or args.set_aside:
+        outcomes = []
+        for name in sets:
+            if args.stores:
+                study = fm.load(args.stores / f"{name}.db")
+            else:
+                study = mine_set(reference, name, config={"method": args.method})
+            outcomes += judge(reference, name, study)
     else:
-        print(table(list(leave_families_out(reference, sets, args.method))).to_string())
-        return
-    outcomes = [one for name, study in studies for one in judge(reference, name, study)]
-    print(table(outcomes).to_string())
+        outcomes = list(leave_families_out(reference, sets, args.method))
+    for title, has_corpus in (("Whole corpora", True), ("Sets of labelled rows only", False)):
+        if own := [one for one in outcomes if bool(reference.corpus(one.project)) == has_corpus]:
+            print(f"{title}\n{table(own).to_string()}\n")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def test_reports_on_bitcoin(shared):
     labelled = {row["thread"] for row in truth}
     corpus = fm.read(shared / "samples/corpora/bitcoin-2021.jsonl.gz")
     f1 = f1_of(truth, [message for message in corpus if message.thread in labelled])
-    assert f1["flaky_report", "both"] >= FLOOR1
+    assert f1["flaky_report", "both"] >= 0.88
 
 
 def test_reports_and_test_names_on_jira(shared, tmp_path):
@@ -39,8 +39,8 @@ def test_reports_and_test_names_on_jira(shared, tmp_path):
     with lzma.open(shared / "samples/corpora/apache-jira-flaky-search.jsonl.xz") as lines:
         corpus.write_bytes(b"".join(line for line in lines if json.loads(line)["key"] in keys))
     f1 = f1_of(truth, corpus)
-    assert f1["flaky_report", "both"] >= FLOOR2
-    assert f1["tests", "both"] >= FLOOR3
+    assert f1["flaky_report", "both"] >= 0.91
+    assert f1["tests", "both"] >= 0.86
 
 
 def test_causes(shared):
