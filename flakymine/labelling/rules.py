@@ -41,6 +41,7 @@ CONTEXT_RULES = (
     # A CI server's mail tells of one run, and Jenkins calls any run with a failure unstable.
     Rule("lookalike", "of_product|title.is_tooling|build_mail"),
     Rule("lookalike", "title.wish|title.proposes|title.docs -specific -title.fix"),
+    Rule("lookalike", "title.asks_for|wish -pull -specific -title.flaky -title.test_name"),
     Rule("lookalike", "title.upgrade -title.flaky -title.test_name -cures"),
     Rule("lookalike", "title.upgrade -title.about_tests -terse"),
     Rule("lookalike", "blank_form -specific"),

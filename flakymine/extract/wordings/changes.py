@@ -189,6 +189,7 @@ WORDS = {
         r"|implement)\b"
         r"|(?<!xtest )\bshould\b"
     ),
+    "asks_for": r"^(?:[\w() -]{1,30}: )?(?:add|create|introduce|make the|show|switch|split|keep)\b",
     "is_disabled": words(r"(?:is|are|been|was|were|currently) (?:disabled|skipped|muted|ignored)"),
     "umbrella": words(
         r"umbrella|tracking|tracker|meta|epic|list of|tally|(?:test )?reliability report"

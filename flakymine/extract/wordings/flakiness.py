@@ -125,6 +125,7 @@ WORDS = {
         r"|known|pre-?existing|except|apart from"
     ),
     "generality": words(
+        r"(?:when(?:ever)?|if) an? (?:single )?flake?y|(?:leads?|prone) to flak\w+",
         r"in general|generally|nobody likes|the worst|(?:avoid|hate|want) flake?y|tests should"
         r"|^thank\w*(?: \S+){0,2} for(?: \S+){1,5} flak\w+",
     ),
