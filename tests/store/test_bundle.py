@@ -3,8 +3,11 @@ import inspect
 import json
 import random
 import shutil
+import sqlite3
 import tomllib
 import zipfile
+from contextlib import closing
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -133,6 +136,10 @@ def test_a_bundle_of_a_bundle_has_the_same_bytes(loaded, bundle, tmp_path):
 def test_mining_it_again_gives_its_incidents_and_keeps_its_inputs(study, bundle, tmp_path):
     again = fm.mine(bundle, workers=1)
     pd.testing.assert_frame_equal(again.incidents, study.incidents)
+    pd.testing.assert_frame_equal(again.failure_rates(), study.failure_rates())
+    for table in ("results", "runs"):
+        ours, theirs = (getattr(each, table).drop(columns="source") for each in (study, again))
+        pd.testing.assert_frame_equal(ours, theirs)
     inputs = members(again.bundle(tmp_path / "again.zip"))["inputs.jsonl"]
     assert inputs == members(bundle)["inputs.jsonl"]
 
@@ -234,3 +241,47 @@ def test_results_are_exported_with_filters_and_without_their_folders(study, tmp_
         repo="example-foundation/tidepool",
     )
     assert pd.read_parquet(path).source.tolist() == ["folder-1/TEST-3.xml"]
+
+
+def undated_report(path, inside=""):
+    path.parent.mkdir(parents=True)
+    path.write_text(JUNIT.replace(' timestamp="2023-05-0{}T10:00:00"', "").format(inside))
+    return path
+
+
+@pytest.mark.parametrize("pseudonyms", [False, True])
+def test_a_run_that_its_folder_names_keeps_its_attempts_but_not_the_folder(tmp_path, pseudonyms):
+    build = tmp_path / "osric" / "nightly"
+    undated_report(build / "attempt-1" / "junit.xml", "<failure/>")
+    undated_report(build / "attempt-2" / "junit.xml")
+    study = fm.mine(build)
+    bundle = study.bundle(tmp_path / "ci.zip", pseudonyms=pseudonyms)
+    assert [name for name, content in members(bundle).items() if b"osric" in content] == []
+    assert fm.mine(bundle).results.outcome.tolist() == ["flaky"]
+    exported = study.export(tmp_path / "tables", "csv", pseudonyms=True)
+    assert [path.name for path in exported if b"osric" in path.read_bytes()] == []
+
+
+def test_reports_of_one_name_in_two_bundles_both_count(tmp_path):
+    bundles = [
+        fm.mine(
+            undated_report(tmp_path / name / "junit.xml", "<failure/>"), repo=f"acme/{name}"
+        ).bundle(tmp_path / f"{name}.zip")
+        for name in ("kiln", "oven")
+    ]
+    assert sorted(fm.mine(bundles).results.repo) == ["acme/kiln", "acme/oven"]
+
+
+def test_an_alias_does_not_name_the_owner_of_a_fork(tmp_path):
+    archive = write_threads(tmp_path / "threads.jsonl", REPORT)
+    study = fm.mine(archive, config={"repo_aliases": {"osric/kiln": "acme/kiln"}})
+    config = members(study.bundle(tmp_path / "a.zip", pseudonyms=True))["config.toml"]
+    assert b"acme/kiln" in config
+    assert b"osric" not in config
+
+
+def test_a_bundle_of_a_format_1_store_can_be_mined(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.db")) as db:
+        db.executescript(Path(__file__).with_name("version_1.sql").read_text(encoding="utf-8"))
+    bundle = fm.load(tmp_path / "old.db").bundle(tmp_path / "old.zip")
+    assert fm.mine(bundle).incidents.test.tolist() == ["test_glaze"]

@@ -51,7 +51,7 @@ def write_bundle(
         inputs = [*inputs, origin]
     # The manifest comes first and holds the checksums of the rest, which waits in a spool.
     with whole_file(target, inputs) as draft, TemporaryFile(dir=draft.parent) as spool:
-        redaction = Pseudonyms(db, secret) if secret else Redaction()
+        redaction = Pseudonyms(db, secret) if secret else Redaction(db)
         for name, lines in _members(db, manifest, redaction):
             manifest.members[name] = _spooled(lines, spool)
         if spool.tell() > layout.MAX_BYTES:
@@ -87,8 +87,9 @@ def _public(config: Config, redaction: Redaction) -> dict[str, Any]:
     settings = config_as_mapping(config)
     if config.model:
         settings["model"] = Path(config.model).name
-    if aliases := settings.get("test_aliases"):
-        settings["test_aliases"] = dict(redaction.cell("test", list(map(list, aliases.items()))))
+    for key, column in (("test_aliases", "test"), ("repo_aliases", "repo")):
+        if aliases := settings.get(key):
+            settings[key] = dict(redaction.cell(column, list(map(list, aliases.items()))))
     if corrections := settings.get("corrections"):
         settings["corrections"] = redaction.cell("corrections", corrections)
     return settings

@@ -14,13 +14,13 @@ import msgspec
 
 from flakymine.core.errors import FlakymineError
 from flakymine.store.pseudonyms.marks import Mark, homes_in_test, marks_in
-from flakymine.store.pseudonyms.paths import Folders, without_folders
+from flakymine.store.pseudonyms.paths import Folders, RunFolders, without_folders
 from flakymine.store.pseudonyms.people import People
 
 # A column that is listed nowhere is taken for free text, so a new one cannot leak.
 _KEPT = (
     "project loose_project thread_kind action comment_id comment_kind commit skip_commit "
-    "date_precision labels label rule status state cause remedy outcome conclusion relation run "
+    "date_precision labels label rule status state cause remedy outcome conclusion relation "
     "id_sequence act digest roster fingerprint bits sha256 add remove method "
     "time month created_at edited_at open_at occurred_at opened_at ended_at mitigated_at last_at "
     "first_seen last_seen last_opened_at tied_by"
@@ -55,9 +55,10 @@ def checked_secret(pseudonyms: object, secret: object) -> str | None:
 class Redaction:
     """Hides local folders, and nothing else."""
 
-    def __init__(self) -> None:
-        self._folders = Folders()
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._folders, self._run_folders = Folders(), RunFolders(db)
         self._by_column: dict[str, Callable[[str], str]] = {
+            "run": self._run_folders.hidden_run,
             "source": self._folders.hidden,
             "sources": self._folders.hidden,
             "reason": without_folders,
@@ -70,6 +71,9 @@ class Redaction:
             return self._by_column.get(column, self._other)(value)
         if isinstance(value, list):
             return [self.cell(column, item) for item in value]
+        if isinstance(value, dict) and column == "record":
+            source = self._other(self._run_folders.hidden(value["source"]))
+            return self.cell("", value | {"source": ""}) | {"source": source}
         if isinstance(value, dict):
             return {key: self.cell(key, item) for key, item in value.items()}
         return value
@@ -79,7 +83,7 @@ class Pseudonyms(Redaction):
     """One name gets one pseudonym in every table. Bots, projects and teams keep their names."""
 
     def __init__(self, db: sqlite3.Connection, secret: str) -> None:
-        super().__init__()
+        super().__init__(db)
         self._secret = secret.encode(errors="surrogatepass")
         self._people = People(db)
         self._mail_ids = {name for (name,) in db.execute(_MAIL_THREADS) if name}
@@ -104,6 +108,7 @@ class Pseudonyms(Redaction):
             **dict.fromkeys(("source", "sources"), source),
             "title": lru_cache(64)(self._text),
             "owners": self._owner,
+            "run": self._run_folders.hidden_run,
             "repo": self._repo,
             "links": lambda text: " ".join(map(self._thread, text.split(" "))),
             "reason": lambda text: self._text(without_folders(text)),

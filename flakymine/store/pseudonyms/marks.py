@@ -47,6 +47,10 @@ _ANNOTATION = re.compile(
     r"|(?:static|class)method"
 )
 _WORDS = r"[^\W\d_a-z][\w'’-]{0,30}(?:(?: |(?<=\b\w)\. )[^\W\d_a-z][\w'’-]{0,30}){0,4}"
+# With no bracket between, one word with a capital may only begin a sentence.
+_BARE_NAME = re.compile(
+    r"(?<![\w'’-])((?:[^\W\d_a-z][\w'’-]{1,30} ){1,3}[^\W\d_a-z][\w'’-]{1,30})(?:[,:]| -)?\s{1,2}\Z"
+)
 _FORGES = r"(?:github|githubusercontent|gitlab|bitbucket|codeberg|travis-ci|twitter|keybase)"
 _SITE_PAGES = (
     r"(?:repos|orgs|apps|features|marketplace|user-attachments|notifications|articles|en)\b"
@@ -82,6 +86,15 @@ _MARKED: tuple[tuple[Kind, tuple[str, ...], re.Pattern[str]], ...] = tuple(
         ),
         ("account", ("pytest-of-",), rf"pytest-of-({_FOLDER})"),
         ("account", ("home", "users", "documents and"), _HOME),
+        ("account", ("users\\",), rf"(?<!\S)Users\\+({_FOLDER})"),
+        ("account", ("/u/",), rf"(?<![\w./])/u/({_FOLDER})"),
+        ("account", ("-users-", "-home-"), r"(?<!\w)-(?:Users|home)-([^\W_]{1,64})-"),
+        ("account", ("~",), r"(?<![^\s'\"=:(`])~([^\W\d_][\w.-]{0,63})/"),
+        (
+            "account",
+            ("user", "logname="),
+            rf"(?:\b(?:SUDO_)?USER(?:NAME)?|\bLOGNAME|(?:\b|-D)user\.name)[=:] ?[\"']?({_FOLDER})",
+        ),
     )
 )
 
@@ -122,6 +135,8 @@ def _addresses(text: str, hosts: re.Pattern[str]) -> Iterator[Mark]:
             yield from _name_before(text, opening.start())
         elif after := _NAME_AFTER.match(text, host.end()):
             yield Mark(*after.span(1), "name")
+        elif before := _BARE_NAME.search(text, max(start - 100, 0), start):
+            yield Mark(*before.span(1), "name")
 
 
 def _name_before(text: str, end: int) -> Iterator[Mark]:
