@@ -3,12 +3,23 @@ import json
 import pytest
 
 from flakymine.core.bundled import bundled
+from flakymine.core.records import Message
 from flakymine.extract.causes import CAUSES, Sign, judge_cause
-from flakymine.learning.causes import Example, cross_validate, fit, score
+from flakymine.learning.causes import Example, _signs, cross_validate, fit, score
 
 RACE = (Sign("concurrency", "states", "report"),)
 PORT = (Sign("network", "states", "report"),)
 SOCKET = (Sign("network", "touches", "report"),)
+
+
+def test_a_thread_is_read_as_mining_reads_it():
+    title = "test_glaze is flaky"
+    thread = [
+        Message(title=title, action="opened", thread_kind="issue", body="A data race."),
+        Message(title=title, thread_kind="issue", body="Or a rounding error."),
+    ]
+    stated = {sign for sign in _signs(thread) if sign.kind == "states"}
+    assert stated == {*RACE, Sign("floating point", "states", "reply")}
 
 
 def test_what_is_learnt_of_one_cause_holds_for_another():
