@@ -119,8 +119,9 @@ class LabelledThread:
             labels = PROPOSED if note.message.action == "opened" else LANDED
             aims = _aims_of_change(note) if self.is_change else ["report"]
             chances = {labels[aim]: scores.topic.confidence for aim in aims if aim in labels}
-        found = self.findings()[self.notes.index(note)]
-        return chances | {finding.label: finding.confidence for finding in found}
+        for label, _, _, confidence in self.findings()[self.notes.index(note)]:
+            chances[label] = max(confidence, chances.get(label, 0))
+        return chances
 
     def _own_aims(self) -> dict[Aim, Reason]:
         aims: dict[Aim, Reason] = {}
