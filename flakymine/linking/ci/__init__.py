@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import chain
 
@@ -58,7 +58,8 @@ def link_results(
 ) -> LinkedResults:
     """`tests` and `projects` are those of the talk."""
     runs = Runs(attempts)
-    placed = list(_without_copies([(runs.placed(report), roster) for report, roster in reports]))
+    placed = [(runs.placed(report), roster) for report, roster in reports]
+    placed = list(_without_copies(list(_with_repos(placed))))
     jobs = _job_runs([*placed, *presumed_reports(placed, runs)])
     named = {*projects, *(job.first.repo for job in jobs), *(run.repo for run in attempts)} - {None}
     only_project = named.pop() if len(named) == 1 else None
@@ -75,12 +76,23 @@ def link_results(
     return LinkedResults(results, list(linker.totals(jobs, results)), executions, times)
 
 
+def _with_repos(reports: list[Listed]) -> Iterator[Listed]:
+    """Two repositories can both have a run 1. Where only one has it, all its reports are of it."""
+    repos = defaultdict(set)
+    for report, _ in reports:
+        if report.run and report.repo:
+            repos[report.run].add(report.repo)
+    for report, roster in reports:
+        own = repos.get(report.run or "", ())
+        yield (replace(report, repo=min(own)) if len(own) == 1 else report), roster
+
+
 def _without_copies(reports: list[Listed]) -> Iterator[Listed]:
     """Without a time in them, the reports of two runs can be the same to the byte."""
     seen: set[Hashable] = set()
     for report, roster in sorted(reports, key=lambda each: (not each[0].run, each[0].source)):
         name = report.source.replace("!", "/").rpartition("/")[2]
-        place = (report.run, report.attempt, report.job, name) if report.run else None
+        place = report.run and (report.repo, report.run, report.attempt, report.job, name)
         origin = place or (report.commit if report.time else report.source)
         if (origin, content := report.fingerprint) not in seen:
             seen.add((origin, content))
@@ -92,7 +104,7 @@ def _without_copies(reports: list[Listed]) -> Iterator[Listed]:
 def _job_runs(reports: Iterable[Listed]) -> list[_JobRun]:
     jobs = defaultdict(list)
     for report, roster in sorted(reports, key=lambda each: (each[0].is_log, each[0].source)):
-        place = (report.run, report.attempt, report.job) if report.run else id(report)
+        place = (report.repo, report.run, report.attempt, report.job) if report.run else id(report)
         jobs[place].append((report, roster))
     ordered = sorted(map(_JobRun, jobs.values()), key=lambda job: job.time or LATEST)
     for number, job in enumerate(ordered):
@@ -157,12 +169,14 @@ class _Linker:
         outcomes = Counter((result.job_run, result.outcome) for result in results)
         attempts: dict[Hashable, list[_JobRun]] = defaultdict(list)
         records: dict[Hashable, Run] = {
-            (run.id, run.attempt): run
+            (None, run.id, run.attempt): run
             for own in self._runs.attempts.values()
             for run in own.values()
         }
         for job in jobs:
-            attempts[(job.first.run, job.first.attempt) if job.first.run else job].append(job)
+            # A run that has a record has an id that no other repository has.
+            repo = None if self._runs.of(job.first) else job.first.repo
+            attempts[(repo, job.first.run, job.first.attempt) if job.first.run else job].append(job)
         for key in records | attempts:
             own, record = attempts.get(key, []), records.get(key)
             reports = [each for job in own for each in job.reports if not each[0].is_presumed]
@@ -200,7 +214,7 @@ class _Linker:
         # Each run for a pull request merges it into a branch that has moved on.
         if report.commit and not (run and (run.event or "").startswith("pull_request")):
             return report.repo, report.commit, run and run.workflow, kind
-        return (report.run, kind) if report.run else job
+        return (report.repo, report.run, kind) if report.run else job
 
     def _result(self, job: _JobRun, test: KnownTest, *, is_flaky: bool) -> Result:
         failure, report = min(job.failures[test], key=lambda each: each[0].passed_too)

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+import flakymine as fm
 from tests.analysis.ci.builds import issue, mined
 from tests.analysis.invented import rows
 from tests.readers.results.written import REPO, junit, run
@@ -165,3 +166,16 @@ def test_a_file_that_each_build_overwrites_adds_up(tmp_path):
         study = mined(folder=tmp_path / "ci", files=files, store=tmp_path / "study.db")
     assert study.results.time.dt.day.tolist() == [2, 3]
     assert mined([study]).results.equals(study.results)
+
+
+@pytest.mark.parametrize(("other", "failed"), [(RED, [1, 1]), (GREEN, [1, 0])])
+def test_runs_of_one_number_in_two_repositories_stay_apart(tmp_path, other, failed):
+    studies = []
+    for name, report in (("kiln", RED), ("oven", other)):
+        (folder := tmp_path / name / "runs" / "1").mkdir(parents=True)
+        (folder / "a.xml").write_text(report)
+        studies.append(fm.mine(folder, repo=f"acme/{name}"))
+    both = fm.mine(studies)
+    runs = both.runs.sort_values("repo")
+    assert (runs.repo.tolist(), runs.failed.tolist()) == (["acme/kiln", "acme/oven"], failed)
+    assert set(both.results.outcome) == {"failed"}
