@@ -75,6 +75,8 @@ def histories(scope: Scope, subjects: Iterable[str] | None = None) -> list[Histo
 
 
 def history_of_incident(scope: Scope, id: str) -> History:
+    if not isinstance(id, str):
+        raise FlakymineError(f"give one of study.incidents.id, not this {type(id).__name__}")
     for incident in scope.incidents:
         if incident.id == id:
             test = next((test for test in scope.tests if test.test_id == incident.test_id), None)

@@ -14,7 +14,7 @@ from flakymine.core.errors import FlakymineError
 from flakymine.learning.evaluation.baselines import keyword_answer
 from flakymine.learning.validation.sheets import (
     Stratum,
-    check_study,
+    as_study,
     draw,
     incident_sheet,
     new_sheet_path,
@@ -31,7 +31,7 @@ _CONTEXT = ["title", "body", "action", "thread_kind", "author", "url", "repo", "
 
 
 def write_sample(
-    study: Study,
+    study: Study | str | PathLike[str],
     path: str | PathLike[str],
     *,
     unit: Unit = "message",
@@ -52,7 +52,7 @@ def write_sample(
     target = new_sheet_path(path)
     check_choice("unit", unit, Unit)
     check_count("size", size, least=1)
-    check_study(study)
+    study = as_study(study)
     if unit == "incident":
         sample = incident_sheet(study, size, seed, stratify, filters)
     elif stratify:

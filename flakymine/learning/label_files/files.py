@@ -26,6 +26,9 @@ _Records: TypeAlias = Iterator[tuple[str, object]]
 _MAX_BYTES = 1 << 30
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
+_REWORDED = re.compile(
+    r"^(?:is_)?(flaky|test|status|cause)[?:]?(?:_?\((?:y|yes)[/_].{1,20}\))?[?:]?$"
+)
 _ANSWERS = ", ".join(sorted(ANSWER_FIELDS))
 
 
@@ -156,8 +159,15 @@ def _find_header(text: str, path: Path) -> tuple[int, str, list[str]]:
                 if repeated := [name for name in names if name and names.count(name) > 1]:
                     raise FlakymineError(f"{path} has two columns called {repeated[0]}")
                 return number, delimiter, names
+    if ANSWER_FIELDS.intersection(_column_names(text[:100].replace('"', "").splitlines()[:1])):
+        raise FlakymineError(f"{path} has answers, but not what they rate: keep the sheet's ids")
     raise FlakymineError(f"{path} is neither JSON nor a table with a column among {_ANSWERS}")
 
 
 def _column_names(cells: Iterable[str]) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
+    """`Flaky? (yes/no)` is `flaky`."""
+    typed = (re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells)
+    names = [_REWORDED.sub(r"\1", name) for name in typed]
+    if "incident" in names and "incident_id" not in names:
+        names[names.index("incident")] = "incident_id"
+    return names

@@ -23,6 +23,10 @@ ANSWER_FIELDS = frozenset({"labels", "tests", "status", "fixes", "cause", "event
 SKIP_EVENTS = ("test_disabled", "test_reenabled", "still_disabled")
 
 _OF_OTHER_ROWS = {"labels", "thread", "key", "body"}
+_OF_INCIDENT_SHEET = {
+    *("flaky", "test", "tests", "status", "cause", "unsure", "which", "title", "url", "repo"),
+    *("incident_id", "message_id", "stratum", "stratum_size", "filters"),
+}
 _DOUBTS = ("?", "unsure", "maybe", "unclear", "unknown")
 # A comma inside a test's parameters, or before more of a phrase, divides nothing.
 _BETWEEN_TESTS = r"[;|\n]|,(?![^\[(]{0,200}[\])])(?! *[^\s,;|\"']+ +[^\s,;|])"
@@ -91,6 +95,10 @@ def parse_row(fields: Mapping[str, object], place: str) -> LabelledRow:
 
 
 def _parse(fields: Mapping[str, object], place: str) -> LabelledRow:
+    if fields.keys() >= {"flaky", "incident_id"}:
+        # A rater's own column may have a name that other kinds of row use, such as `labels`.
+        fields = {name: cell for name, cell in fields.items() if name in _OF_INCIDENT_SHEET}
+
     def given(*keys: str) -> str | None:
         return next(filter(None, (cells.word(fields.get(key)) for key in keys)), None)
 

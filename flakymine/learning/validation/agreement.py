@@ -133,9 +133,10 @@ def _read(source: LabelledSource) -> list[_Row]:
 
 def _keys(row: LabelledRow) -> list[object]:
     """The best first. A spreadsheet turns an incident's id into a number if it looks like one."""
-    is_intact = row.incident_id and row.incident_id.isalnum() and len(row.incident_id) == 16
+    id = row.incident_id or (row.id if row.is_of_incident_sheet else None)
+    is_intact = id and id.isalnum() and len(id) == 16
     place = (row.url, row.repo, row.thread, row.action, row.comment_id, row.commit, row.body)
-    keys = [is_intact and row.incident_id, row.id and (row.id, row.which)]
+    keys = [is_intact and id, row.id and (row.id, row.which)]
     return list(filter(None, keys)) or list(
         filter(None, [row.incident_id or (any(place) and place)])
     )

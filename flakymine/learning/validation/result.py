@@ -23,7 +23,7 @@ from flakymine.learning.label_files import LabelledRow, LabelledSource, read_lab
 from flakymine.learning.validation.corrections import Corrector
 from flakymine.learning.validation.estimates import weighted_share
 from flakymine.learning.validation.ratings import NO_TEST, Rating, match_ratings
-from flakymine.learning.validation.sheets import ANSWERS, NAMES_TEST, check_study, read_filters
+from flakymine.learning.validation.sheets import ANSWERS, NAMES_TEST, as_study, read_filters
 from flakymine.store.bundle import config_as_mapping
 from flakymine.store.database import setting
 from flakymine.study import Study
@@ -54,16 +54,15 @@ class _Check(NamedTuple):
     is_right: bool
 
 
-def validate(sheet: LabelledSource, study: Study) -> Validation:
+def validate(sheet: LabelledSource, study: Study | str | PathLike[str]) -> Validation:
     """Score a study by a filled sheet of its incidents, as `write_sample` drew it."""
-    return Validation(read_labelled(sheet), study)
+    return Validation(read_labelled(sheet), as_study(study))
 
 
 class Validation:
     """Estimates for all that the sheet was drawn from, weighted by stratum. Intervals are 95%."""
 
     def __init__(self, rows: Sequence[LabelledRow], study: Study) -> None:
-        check_study(study)
         if not rows or not all(row.is_of_incident_sheet for row in rows):
             raise FlakymineError("this is no sheet of incidents: draw one with unit='incident'")
         if len({row.filters for row in rows}) > 1:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from datetime import timedelta
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, cast
 from urllib.parse import parse_qs, urlencode
@@ -18,6 +19,8 @@ from flakymine.core.errors import FlakymineError
 from flakymine.core.incidents import Incident
 from flakymine.core.records import digest
 from flakymine.learning.validation.transcripts import transcript
+from flakymine.mining import load
+from flakymine.store.opening import is_study_file
 from flakymine.study import Study
 
 Stratum = Literal["repo", "year", "status", "cause", "confidence"]
@@ -35,9 +38,13 @@ _STRATA: dict[str, Callable[[Incident], object]] = {
 _MOST_LINKS = 30
 
 
-def check_study(study: object) -> None:
+def as_study(study: object) -> Study:
+    """A store or a bundle is opened."""
+    if isinstance(study, str | PathLike) and is_study_file(study):
+        return load(study)
     if not isinstance(study, Study):
-        raise FlakymineError("this needs a study: open one with `mine` or `load`")
+        raise FlakymineError("this needs a study, a store or a bundle: make one with `mine`")
+    return study
 
 
 def new_sheet_path(path: object) -> Path:

@@ -69,3 +69,25 @@ def test_sheets_that_cannot_be_compared_are_refused(agreed, drawn):
     ):
         with pytest.raises(fm.FlakymineError, match=reason):
             fm.agreement(a, b)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda sheet: sheet.assign(labels="ci", thread=3, body="b", fixes="perhaps", action="ask"),
+        lambda sheet: sheet.assign(id=range(len(sheet)), key="k", event="x"),
+        lambda sheet: sheet.rename(columns={"flaky": "Flaky? (yes/no)", "test": "Test:"}),
+        lambda sheet: sheet.rename(columns={"flaky": "is flaky", "incident_id": "Incident"}),
+        lambda sheet: sheet.drop(columns="message_id").rename(columns={"incident_id": "id"}),
+    ],
+)
+def test_columns_that_a_rater_adds_or_rewords_change_nothing(study, agreed, other, tmp_path, saved):
+    saved(other).to_csv(path := tmp_path / "b.csv")
+    pd.testing.assert_frame_equal(fm.agreement(agreed, path), fm.agreement(agreed, other))
+    pd.testing.assert_frame_equal(fm.validate(path, study).scores, fm.validate(other, study).scores)
+
+
+def test_answers_alone_are_refused_for_lack_of_ids(agreed, tmp_path):
+    agreed[["flaky"]].to_csv(tmp_path / "b.csv", index=False)
+    with pytest.raises(fm.FlakymineError, match="keep the sheet's ids"):
+        fm.agreement(agreed, tmp_path / "b.csv")

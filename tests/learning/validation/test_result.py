@@ -141,3 +141,10 @@ def test_corrections_join_the_users_own_and_outlast_a_refresh(tmp_path):
     assert incidents.status.to_dict() == {"test_glaze": "fixed", "test_fire": "not_flaky"}
     assert incidents.cause["test_glaze"] == "time"
     assert study.problems.empty
+
+
+def test_a_bundle_does_for_its_study(study, drawn, agreed, tmp_path):
+    bundle = study.bundle(tmp_path / "paper.zip")
+    sheet = fm.write_sample(str(bundle), tmp_path / "a.csv", unit="incident", size=1000)
+    assert sheet.equals(drawn)
+    assert fm.validate(agreed, bundle).scores.equals(fm.validate(agreed, study).scores)
