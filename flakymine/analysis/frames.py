@@ -55,6 +55,7 @@ def ratio(part: float, whole: float) -> float | None:
 
 
 def _plain_values(column: pd.Series[Any]) -> Iterator[Any]:
-    values = column.dt.to_pydatetime() if column.dtype.kind == "M" else column
+    array: Any = column.array
+    values = array.to_pydatetime() if column.dtype.kind == "M" else column
     for value, missing in zip(values.tolist(), column.isna().tolist(), strict=True):
         yield None if missing else tuple(value) if isinstance(value, list) else value

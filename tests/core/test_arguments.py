@@ -13,7 +13,7 @@ SLIPS = {
     "resamples must be a whole number": lambda study: fm.evaluate([], study, resamples=1e3),
     "methods must be a name": lambda study: fm.evaluate([], study, methods=None),
     "a file or a list, not dict": lambda study: fm.evaluate({"labels": []}, study),
-    "drawn from a study": lambda study: fm.write_sample("study.db", "unused.csv"),
+    "this needs a study": lambda study: fm.write_sample("study.db", "unused.csv"),
     "source must be one text": lambda study: fm.fetch(None, "unused"),
 }
 

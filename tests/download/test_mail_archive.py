@@ -98,8 +98,8 @@ def test_a_search_is_paged_and_later_stops_at_known_hits(server, folder):
 
 
 def test_a_search_that_does_not_page_is_reported(server, fetch):
-    same_page = links([f"/{ADDRESS}/msg00007.html", "/search?q=gears&start=100"] * 2)
-    same_page.body += b'<a href="/search?q=gears&start=200">3</a>'
+    later = [f"/search?q=gears&start={start}" for start in (100, 200)]
+    same_page = links([f"/{ADDRESS}/msg00007.html", *later])
     server.fail(same_page, when=path_ends("/search"), times=99)
     assert fetch(search="gears").incomplete == ("the search stopped advancing after 1 hits",)
 
