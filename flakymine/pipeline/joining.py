@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 
 import msgspec
 
 from flakymine.core.errors import FlakymineError
-from flakymine.core.records import Problem, digest
+from flakymine.core.records import digest
+from flakymine.merging.filing import Filing
 from flakymine.pipeline.batches import batches_of
 from flakymine.pipeline.context import Context
 from flakymine.pipeline.ingest import new_part, store_batch
@@ -19,12 +20,12 @@ from flakymine.pipeline.user_messages import message_of
 from flakymine.readers import Item, Part
 from flakymine.store import copies, inputs
 from flakymine.store.bundle import bundle_path, carry_inputs
+from flakymine.store.copies import Copies
 from flakymine.store.database import Connection, Database, TemporaryDatabase, setting
 from flakymine.store.inputs import IN_MEMORY
 from flakymine.store.results import stored_records
 from flakymine.store.rows import message_rows
-from flakymine.store.tables import totals
-from flakymine.store.threads import take_dropped
+from flakymine.store.threads import dropped_threads, take_dropped
 
 _ROWS_AT_ONCE = 2000
 
@@ -57,12 +58,16 @@ def join_store(context: Context, store: Database | TemporaryDatabase, repo: str 
         take_dropped(db, other)
         carry_inputs(db, other)
         items: Iterable[Item] = stored_records(other)
-        if not copies.has_copies(other):
-            items = chain(items, _bundled(other))
+        # A bundle has only the tables.
+        if is_bundle := not copies.has_copies(other):
+            items = chain(items, map(message_of, message_rows(other)), inputs.all_problems(other))
         older = _retired(db, name, name)
         rest = new_part(context, name, Part(name, 0, 0), repo, stamp)
         for batch in batches_of(context.job, items, repo):
             store_batch(context, rest, batch)
+        if is_bundle:
+            gaps = [Copies(Filing(key), None) for key in dropped_threads(other, None)]
+            copies.add_copies(db, rest.id, gaps)
         replace_older(db, [*older, rest], {rest.id})
     return True
 
@@ -92,12 +97,3 @@ def _take_part(
         new = copies.unknown(context.db, rows) if name == IN_MEMORY else rows
         copies.add_copies(context.db, ours.id, new)
     return ours
-
-
-def _bundled(other: Connection) -> Iterator[Item]:
-    """A bundle has only the tables."""
-    yield from map(message_of, message_rows(other))
-    yield from inputs.all_problems(other)
-    if dropped := totals(other).dropped:
-        reason = f"{dropped:,} messages were dropped before it was bundled, and are counted no more"
-        yield Problem("a bundle", None, reason)

@@ -11,7 +11,7 @@ from flakymine.core.records import Problem
 from flakymine.pipeline.context import Context
 from flakymine.store import threads
 from flakymine.store.database import Connection
-from flakymine.store.incidents import is_in_results
+from flakymine.store.incidents import is_in_results, tests_by_message
 from flakymine.testnames import parse_name
 
 _THREADS_NAMED = 5
@@ -56,6 +56,12 @@ def _idle_settings(db: Connection, config: Config) -> Iterator[Problem]:
     ):
         reason = f"the {what} applies to no message"
         yield from (Problem("configuration", name, reason) for name in names if name not in used)
+    verdicts = {one.message: one.incidents for one in config.corrections if one.incidents}
+    tests = tests_by_message(db, verdicts) if verdicts else {}
+    for message in sorted(verdicts.keys() & tests.keys()):
+        for test in (one.test for one in verdicts[message] if one.test not in tests[message]):
+            reason = f"the correction is for {test or 'no test'}, and no incident of the message is"
+            yield Problem("configuration", message, reason)
     for old in config.test_aliases:
         if old not in used and not ((name := parse_name(old)) and is_in_results(db, name.name)):
             yield Problem("configuration", old, "the alias applies to no test that was found")

@@ -11,7 +11,7 @@ from flakymine.core.errors import FlakymineError
 from flakymine.core.records import digest
 from flakymine.pipeline.job import Job
 from flakymine.pipeline.joining import store_name
-from flakymine.store.bundle import made_with
+from flakymine.store.bundle import check_model, made_with
 from flakymine.store.database import (
     Connection,
     Database,
@@ -48,6 +48,9 @@ def recall_job(
         )
     joined = [_decoded(text) for text in settings(db, _JOINED).values()]
     job = Job(joined_configs(joined, _decoded(own) if own else None), rules or ())
+    for store in stores if not (own and _decoded(own).model) else ():
+        with store.reading() as other:
+            check_model(other, job.config.model)
     set_setting(db, "own config", own)
     set_setting(db, "config", msgspec.json.encode(job.config).decode())
     return job

@@ -53,6 +53,8 @@ def messages_in(frame: DataFrame) -> Iterator[Message]:
             "a DataFrame of messages needs a column `body` or `title`, and no column twice; "
             f"this one has {', '.join(map(str, frame.columns)):.200}"
         )
+    if "body" not in frame.columns and {"opened_at", "ended_at"} <= set(frame.columns):
+        raise FlakymineError("these are incidents or threads: mine the study, or its messages")
     columns = frame[[name for name in frame.columns if name in _FIELDS or name == "details"]]
 
     def messages() -> Iterator[Message]:

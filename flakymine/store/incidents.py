@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import NamedTuple, Self
@@ -94,3 +95,16 @@ def unlabel_unlinked(db: sqlite3.Connection) -> None:
 
 def is_in_results(db: sqlite3.Connection, name: str) -> bool:
     return bool(column(db, "SELECT 1 FROM results WHERE instr(spelling, ?) LIMIT 1", name))
+
+
+def tests_by_message(db: sqlite3.Connection, names: Iterable[str]) -> dict[str, set[str | None]]:
+    """The tests of the incidents that these messages, named by id or URL, are part of."""
+    query = f"""
+        SELECT message_id, events.url, incidents.test
+        FROM events JOIN incidents ON incidents.id = incident_id
+        WHERE message_id {AMONG} OR events.url {AMONG}"""
+    tests = defaultdict(set)
+    for id, url, test in db.execute(query, (list_text(names),) * 2):
+        tests[id].add(test)
+        tests[url].add(test)
+    return tests

@@ -285,3 +285,26 @@ def test_a_bundle_of_a_format_1_store_can_be_mined(tmp_path):
         db.executescript(Path(__file__).with_name("version_1.sql").read_text(encoding="utf-8"))
     bundle = fm.load(tmp_path / "old.db").bundle(tmp_path / "old.zip")
     assert fm.mine(bundle).incidents.test.tolist() == ["test_glaze"]
+
+
+@pytest.mark.parametrize("pseudonyms", [False, True])
+def test_what_was_dropped_still_counts_when_a_bundle_is_joined(tmp_path, pseudonyms):
+    study = fm.mine(fm.sample_archive(), keep="relevant", workers=1)
+    bundle = study.bundle(tmp_path / "paper.zip", pseudonyms=pseudonyms)
+    for sources, config in (([bundle], None), ([], {"bots": ["gardener"]})):
+        again = fm.mine(sources, store=tmp_path / "joined.db", config=config, workers=1)
+        assert again.activity.dropped.sum() == study.activity.dropped.sum() > 0
+        assert again.problems.empty
+        pd.testing.assert_frame_equal(again.compare(), study.compare())
+
+
+def test_a_bundle_is_mined_again_with_its_own_model_only(tmp_path, monkeypatch):
+    model = fm.Classifier().save(tmp_path / "model.json")
+    archive = write_threads(tmp_path / "threads.jsonl", REPORT)
+    bundle = fm.mine(archive, config={"model": model}).bundle(tmp_path / "paper.zip")
+    monkeypatch.chdir(tmp_path.parent)
+    assert len(fm.mine(bundle).incidents) == 1
+    model.write_text(model.read_text() + "\n")
+    with pytest.raises(fm.FlakymineError, match="model of its own"):
+        fm.mine(bundle)
+    assert len(fm.mine(bundle, config={"model": model}).incidents) == 1

@@ -24,7 +24,7 @@ PUBLIC_TABLES = (
     *("messages", "events", "incidents", "tests", "threads", "activity", "problems"),
     *("results", "runs"),
 )
-TABLES = (*PUBLIC_TABLES, "_job_runs", "_executions", "_ci_records", "_rosters")
+TABLES = (*PUBLIC_TABLES, "_job_runs", "_executions", "_ci_records", "_rosters", "_dropped")
 # These only let a refresh skip work, and a bundle is never refreshed in place.
 _WORKING_COLUMNS = {"unit", "alone_in"}
 
@@ -86,7 +86,8 @@ _CODECS = {
 
 
 def member_of(table: str) -> str:
-    return f"tables/{table}.jsonl" if table in PUBLIC_TABLES else f"ci/{table[1:]}.jsonl"
+    folder = "tables" if table in PUBLIC_TABLES or table == "_dropped" else "ci"
+    return f"{folder}/{table.lstrip('_')}.jsonl"
 
 
 def tables_of(db: sqlite3.Connection) -> list[str]:

@@ -53,7 +53,7 @@ def open_bundle(path: Path) -> TemporaryDatabase:
     database = TemporaryDatabase()
     try:
         with zipfile.ZipFile(path) as archive, database.writing() as db:
-            _fill(db, _Members(archive, path))
+            _fill(db, _Members(archive, path), path.absolute().parent)
             # So that no output replaces it. In hex, since a path need not be valid text.
             set_setting(db, "opened_from", bytes(path.absolute()).hex())
     except _DAMAGE as error:
@@ -79,6 +79,19 @@ def carry_inputs(db: sqlite3.Connection, joined: sqlite3.Connection) -> None:
     known = set(map(repr, ours))
     if new := [file for file in carried_inputs(joined) if repr(file) not in known]:
         set_setting(db, "input_files", msgspec.json.encode(ours + new).decode())
+
+
+def check_model(bundle: sqlite3.Connection, model: str | None) -> None:
+    """A bundle names its model but does not hold it. Another file of that name must not label."""
+    theirs = msgspec.json.decode(setting(bundle, "config") or "{}", type=Config).model
+    if not (model and model == theirs and bundle_path(bundle)):
+        return
+    path, made_with = Path(model), setting(bundle, "made_with") or ""
+    if not (path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() in made_with):
+        raise FlakymineError(
+            f"the bundle was mined with a model of its own, {path.name}: "
+            "put that very file beside it, or give a `model` in the configuration"
+        )
 
 
 def _root(archive: zipfile.ZipFile) -> str | None:
@@ -134,10 +147,12 @@ class _Members:
         return entry
 
 
-def _fill(db: sqlite3.Connection, members: _Members) -> None:
+def _fill(db: sqlite3.Connection, members: _Members, folder: Path) -> None:
     manifest = members.manifest
     members.text(layout.README)
     config = msgspec.convert(tomllib.loads(members.text(layout.CONFIG).decode()), Config)
+    if config.model:
+        config = msgspec.structs.replace(config, model=str(folder / Path(config.model).name))
     files = msgspec.json.Decoder(dict).decode_lines(members.text(layout.INPUTS))
     settings = {
         "revision": str(zlib.crc32(msgspec.json.encode(manifest))),

@@ -34,11 +34,12 @@ def write_bundle(
         raise FlakymineError(f"a bundle is saved as .zip, not as {target.name!r}")
     if not isinstance(bodies, bool):
         raise FlakymineError("bodies is True or False")
+    made_with = setting(db, "made_with") or setting(db, "made_with in format 1") or "null"
     manifest = msgspec.convert(
         {
             "format": layout.FORMAT,
             "written_by": flakymine.__version__,
-            "made_with": msgspec.json.decode(setting(db, "made_with") or "null"),
+            "made_with": msgspec.json.decode(made_with),
             "keep": setting(db, "keep") or "all",
             "pseudonyms": bool(secret or setting(db, "pseudonyms")),
             "bodies": bodies and not setting(db, "bodies"),
@@ -123,7 +124,8 @@ def _rows(
 ) -> Iterator[bytes]:
     codecs = layout.codecs_of(db, table, generated=True)
     columns = ", ".join("''" if name == "body" and not bodies else f'"{name}"' for name in codecs)
-    for cells in db.execute(f"SELECT {columns} FROM {table} ORDER BY rowid"):
+    order = "thread_key, id" if table == "_dropped" else "rowid"
+    for cells in db.execute(f"SELECT {columns} FROM {table} ORDER BY {order}"):
         row = zip(codecs.items(), cells, strict=True)
         yield _line(
             {name: redaction.cell(name, codec.to_json(cell)) for (name, codec), cell in row}
