@@ -18,8 +18,7 @@ SEARCH_WORDS = (
 _FLAKY_WORDS = (
     r"fla[c]?k[eyi]|falky|interm[ie]n?t|sporadi|spurious|heisenbug|[ui]nstab[il]|non-?determin"
     r"|not determin|unreliab|unpredictable|\brace?y\b|flapp|\bfluke|hiccup|quarantin|sickbay"
-    r"|temperamental|wobbl|finicky|wonky|heisentest|gremlins|cosmic ray"
-    r"|(?:load|timing).sensitive"
+    r"|temperamental|wobbl|finicky|wonky|heisentest|gremlins|cosmic ray|(?:load|timing).sensitive"
 )
 _IDIOMS = (
     r"on.and.off|off.and.on|now and (?:then|again)|once in a (?:while|blue)|every so often"
@@ -37,8 +36,7 @@ _OTHER_LANGUAGES = (
     r"不稳定|不穩定|不安定|偶发|偶现|随机失败|概率|偶尔|有时|间歇|たまに|間欠|간헐|естабильн"
     r"|ногда пада|時々|флак"
     r"|ustabil|inestable|instável|s ve[zc]es|a veces|de vez e|ab und zu|ерез раз|atoirement"
-    r"|aleatoria|choue (?:parfois|al)"
-    r"|gt (?:manchmal|gelegentlich)"
+    r"|aleatoria|choue (?:parfois|al)|gt (?:manchmal|gelegentlich)"
 )
 _FAILURE = (
     r"fail|\bred\b|time[sd]?.?out|timing out|\bhang(?:s|ing)?\b|\bhung\b|crash|stuck|segfault"

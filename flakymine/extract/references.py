@@ -11,7 +11,7 @@ import msgspec
 
 from flakymine.core.config import Config
 from flakymine.core.records import Message, is_jira_key
-from flakymine.extract.gate import PatternSet
+from flakymine.extract.patterns import PatternSet
 from flakymine.extract.sentences import MAX_SENTENCE_CHARS
 
 Sense = Literal[

@@ -279,6 +279,8 @@ def _may_start(step: Step) -> bool:
     is_users = finding.confidence == 1
     is_likely = finding.confidence * REMARK_MEANS_TEST >= LIKELY
     is_plain = is_likely and facts.blames_tests and finding.rule != "seen_again"
+    # "It fails on trunk too" excuses the change, and tells of a test that is simply broken.
+    is_plain &= "breakage" not in facts.cues or "flaky" in facts.cues
     return is_users or (is_plain and len(facts.tests) <= _MOST_TESTS_OF_A_REMARK)
 
 

@@ -49,3 +49,15 @@ def test_a_rerun_long_after_a_sighting_is_not_put_down_to_it():
 def test_rerunning_a_fix_to_validate_it_is_not_the_flakes_cost():
     [event] = reruns(pull(11, "Deflake test_gzip", 0).says(1, "retest this please"))
     assert event.incident_id is None
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("test_wick failed, which is unrelated.", 1),
+        ("test_wick is currently failing, unrelated.", 0),
+    ],
+)
+def test_a_remark_on_a_broken_test_starts_no_incident(words, expected):
+    result = linked(pull(20, "Add paging", 0).says(1, words))
+    assert (len(events(result, "flaky_report")), len(result.incidents)) == (1, expected)

@@ -104,8 +104,7 @@ WORDS = {
     "marks_flaky": words(
         rf"(?:mark|flag|tag|label|set|annotat)(?:e|s|ed|ing)?{gap(8)}as "
         r"[\[`@]?(?:flake?y|unstable|pending|manual|skipped)",
-        rf"mark(?:s|ed|ing)?{gap(8)}(?:flake?y|pending$|{CODED_SKIP_MARKER}$)"
-        rf"|set{gap(3)}to flake?y"
+        rf"mark(?:s|ed|ing)?{gap(8)}(?:flake?y|pending$|{CODED_SKIP_MARKER}$)|set{gap(3)}to flake?y"
         rf"|(?:mov|add)(?:e|s|es|ed|ing)?{gap(8)}(?:in)?to "
         r"(?:the )?(?:flake?y(?: tests?)? (?:list|suite|group|category)|quarantine)",
     ),
@@ -117,8 +116,7 @@ WORDS = {
         r"(?:log(?:s|ging)?|output|diagnostics|verbosity)|(?:show|print) (?:a |the )?(?:back"
         r"|stack ?)trace",
         rf"(?:print|dump|log|capture|upload|collect|show)\w*{gap(5)}(?:when|if|on){gap(5)}"
-        r"(?:fail\w*"
-        r"|times? out|hangs?|flakes)",
+        r"(?:fail\w*|times? out|hangs?|flakes)",
         r"do not merge|don't merge|dnm",
     ),
     "remove_verb": words(
@@ -130,8 +128,7 @@ WORDS = {
     r"(?:tests?|coverage)\b",
     "stabilises_test": words(
         r"(?:more|less) (?:robust|reliable|stable|deterministic|resilient|random|racy|brittle"
-        r"|fragile"
-        r"|sensitive to (?:timing|load|order)|(?:timing|order)[- ]\w+)",
+        r"|fragile|sensitive to (?:timing|load|order)|(?:timing|order)[- ]\w+)",
         r"(?:independent of|(?:not|\w+n't|avoid|stop|from) (?:depend|rely)(?:ing)? on) (?:the )?"
         r"(?:[\w]+[ -])?(?:order\w*|timing|scheduling|clock|sleeps?|speed)",
         r"robustify|de-?race|(?:calm|settle) down|^(?:\S+ )?(?:harden|steady|tame)(?= \S*test"
@@ -172,8 +169,7 @@ WORDS = {
     r"|automatically)\b|(?:add|create|define|write|introduce|implement"
     r"|provide|build|publish|document|support|allow|automate|migrate|set ?up|generate|make it)\b"
     r"(?!.*\b(?:fix|avoid|reduc|prevent|address|wait|sleep|time-?out|retr|toleran|delay"
-    rf"|sync)).*\b(?:{TOOL}|jobs?|post|page)\b"
-    r").*\bflak",
+    rf"|sync)).*\b(?:{TOOL}|jobs?|post|page)\b).*\bflak",
     "list_of_flakes": "^"
     r"\W*(?:(?:list of|tracking(?: issue)?(?: for|:)) (?:\w+ )?flake?y tests"
     r"|flake?y tests? (?:list|tracker|tracking(?: issue)?))\W*$",
@@ -186,8 +182,7 @@ WORDS = {
     "docs": r"^(?:docs?\b|document)",
     "proposes": (
         r"^(?:[\w() -]{1,30}: )?(?:add a way|allow|support|evaluate|consider|track|provide"
-        r"|implement)\b"
-        r"|(?<!xtest )\bshould\b"
+        r"|implement)\b|(?<!xtest )\bshould\b"
     ),
     "asks_for": r"^(?:[\w() -]{1,30}: )?(?:add|create|introduce|make the|show|switch|split|keep)\b",
     "is_disabled": words(r"(?:is|are|been|was|were|currently) (?:disabled|skipped|muted|ignored)"),

@@ -22,8 +22,7 @@ _OCCASIONAL = (
     r"random|oc+as+ional|rare|frequent|periodic|transient|infrequent|erratic|ephemeral|unlucky"
     r"|the odd|low[- ](?:frequency|probability|rate)|(?:non-?|un|ir)reproducible|false(?= fail)"
     r"|one-(?:off|time)|phantom|run-to-run"
-    r"|(?:order|timing|load|seed)[- ](?:dependent|related|sensitive)"
-    r"|(?:1|one)-in-\w+"
+    r"|(?:order|timing|load|seed)[- ](?:dependent|related|sensitive)|(?:1|one)-in-\w+"
 )
 _RUNS = (
     r"(?:runs?|times?|tr(?:y|ies)|attempts?|builds?|iterations?|executions?|nights?|nightly|days"
@@ -47,8 +46,7 @@ _DOUBT = (
 )
 _CAUSED_BY = (
     r"(?:(?:caused|induced) by|due to|from|because of|down to|specific to|connected (?:to|with)"
-    r"|introduced by"
-    r"|(?:touched|affected|changed|modified) by|about)"
+    r"|introduced by|(?:touched|affected|changed|modified) by|about)"
 )
 _LOOKS = r"(?:is|are|was|were|be|it's|that's|look(?:s|ed)?|seem(?:s|ed)?|appears?|as|just|probably)"
 _MISHAP = r"(?:fail(?:ures?|s)?|errors?|time-?outs?|reds?|hangs?|crash(?:es)?)"
@@ -121,8 +119,7 @@ WORDS = {
     "of_users": words(r"users?|customers?|production|in prod|in the wild"),
     "aside": words(
         r"unrelated|note that|still|separate(?:ly)?|follow-?up"
-        r"|(?:not|\w+n't) (?:\w+ )?(?:fix|address)\w*"
-        r"|known|pre-?existing|except|apart from"
+        r"|(?:not|\w+n't) (?:\w+ )?(?:fix|address)\w*|known|pre-?existing|except|apart from"
     ),
     "generality": words(
         r"(?:when(?:ever)?|if) an? (?:single )?flake?y|(?:leads?|prone) to flak\w+",
@@ -133,11 +130,9 @@ WORDS = {
         rf"{_FLAKY_THINGS}['\"`]?[- ](?:issue |re-?run |retry |quarantine )?(?:{TOOL})"
         r"(?![- ](?:\w+ )?(?:tests?|specs?|suites?)\b)",
         r"(?:detect|find|identify|track|report|document|publish|post|collect|surface|list|measur"
-        r"|check for|testing for"
-        r"|count|classify"
+        r"|check for|testing for|count|classify"
         r"|label|tag|show|display|export|expos|graph|plot|triage|monitor|support|handl"
-        r"|allow(?!.* to fail)"
-        r"|auto-?\w+)(?:e|s|es|ing)?[- ]"
+        r"|allow(?!.* to fail)|auto-?\w+)(?:e|s|es|ing)?[- ]"
         rf"(?:(?:of|for|a|the|all|new|known|on|top|most|potential\w*) ){{0,2}}{_FLAKY_THINGS}",
         rf"as flake?y (?:in|on) (?:\w+ ){{0,2}}(?:{TOOL}|output)",
         rf"(?:{TOOL}|article|talk|paper|blog|how to|way to|ability to|framework"
@@ -161,8 +156,7 @@ WORDS = {
     ),
     "infrastructure": words(
         r"(?:out of|insufficient) (?:memory|resources|disk|space)|(?:busy|slow|bad) (?:node|slave"
-        r"|host)"
-        r"|connectivity|network (?:error|issue|problem|failure)s?|environment(?:al)? (?:issue"
+        r"|host)|connectivity|network (?:error|issue|problem|failure)s?|environment(?:al)? (?:issue"
         r"|problem)s?"
     ),
     "tracked": words(
@@ -170,8 +164,7 @@ WORDS = {
     ),
     "breakage": words(
         r"(?:is|are|been|started|keeps?|now|currently) (?:\w+ )?(?:failing|fails?|broken)|broke"
-        r"|broken"
-        r"|it breaks|breaks? because",
+        r"|broken|it breaks|breaks? because",
         r"first fail\w+|fail\w* since|regression|bisect\w*|to reproduce|reproducible (?:by|with)",
         r"fails? (?:for me )?locally|make check|fresh clone|compil\w+ (?:error|fail\w+)",
     ),
@@ -193,16 +186,14 @@ WORDS = {
     "shared_state": words(
         r"(?:already )?in use|bindexception|(?:ephemeral|free|fixed|hard-?coded|random|same) ports?"
         r"|port (?:clash|collision|conflict)\w*|(?:previous|other|earlier|subsequent|next|later"
-        r"|whichever) tests?"
-        r"|pollut\w+"
+        r"|whichever) tests?|pollut\w+"
         r"|left ?overs?|in parallel|(?:any|different|random|specific|particular) order|interfer\w+"
     ),
     # "An unrelated typo" excuses nothing, where "an unrelated timeout" does.
     "other_work": (
         r"(?:unrelated|irrelevant) "
         r"(?!(?:to|but|and|or|so|as|since|because|though|here|from|with|in|on|at|for|of|too|i|it"
-        r"|this"
-        r"|again|afaict|afaik|imo|then|now|anyway|url)\b)"
+        r"|this|again|afaict|afaik|imo|then|now|anyway|url)\b)"
         rf"(?!(?:\S+ ){{0,3}}?(?:{words(FAILS)}|{words(TESTS, CI, JOBS)}|{FLAKY}"
         r"|\w*test\b|prs?\b|pull|issues?\b|reasons?\b|ones?\b))\w"
     ),
@@ -309,8 +300,7 @@ STATEMENTS = {
             rf"(?:only|when|if|whenever){gap(4)}(?:runs?|ran|executed|scheduled)"
             r"(?: right| just| directly)? (?:before|after|first|last|earlier)",
             r"(?:only )?(?:some|certain|particular|a few|unlucky) (?:\S+ )?(?:seeds|orders"
-            r"|orderings)"
-            r"|(?:unlucky|bad) seed|when the (?:random )?seed is",
+            r"|orderings)|(?:unlucky|bad) seed|when the (?:random )?seed is",
             r"(?:passe[sd]|fine|green|works) (?:(?:when|if) (?:\w+ ){1,3})?"
             r"(?:alone|in isolation|on its own|by itself|individually|standalone|serially)",
             r"los(?:t|es|e|ing) (?:this|the|a|that|its) race",
@@ -343,13 +333,11 @@ STATEMENTS = {
             NOW_AND_THEN,
             ERRATIC,
             r"occasional|rare|transient|(?<!enable )rac(?:e[sd]?|ing)(?! (?:test|detect|check"
-            r"|is en|enable|mode))|timing(?! out)|by luck|unlucky|midnight"
-            r"|nondex"
+            r"|is en|enable|mode))|timing(?! out)|by luck|unlucky|midnight|nondex"
             r"|pollut\w+|luck|no (?:\w+ )?pattern|run-to-run",
             r"(?:iteration|test|execution) order|(?:with|for|on) (?:this )?seed \d+",
             r"(?:can|may|might) (?:\w+ )?fail (?:if|when)|just (?:the |this )?once"
-            r"|(?:first|last) day of"
-            r"|leap (?:day|year)|daylight",
+            r"|(?:first|last) day of|leap (?:day|year)|daylight",
         ),
         "rate": words(
             rf"(?:once|twice|{COUNT} {_RUNS}) (?:a|per|each|every) (?:day|week|month|night)|daily"
@@ -368,8 +356,7 @@ STATEMENTS = {
             r"(?:slow(?:er)?|loaded|busy|overloaded) (?:ci )?"
             r"(?:machines?|runners?|agents?|builders?|hosts?|runs?|ci|vms?|env\w*)",
             r"under (?:\w+ )?(?:load|stress|contention)|dst|between runs|(?:seen|failed|hit) "
-            r"(?:it )?twice"
-            r"|(?:from )?run to run|same (?:commit|code)",
+            r"(?:it )?twice|(?:from )?run to run|same (?:commit|code)",
             r"every (?:other|second|third) \w+|(?:machine|host|runner|agent|ci) is (?:busy|slow"
             r"|loaded)",
             r"when(?:ever)? (?:\w+ ){1,3}(?:is|are|gets) (?:too )?(?:slow|busy|loaded|overloaded)",
@@ -410,8 +397,7 @@ STATEMENTS = {
             rf"(?<=, ){_NOT} {THE_CHANGE}(?=\W*$)|(?:is|are|'s) not real|(?:isn't|aren't"
             r"|can't be) real",
             rf"{_NOT} (?:(?:really|directly|actually|obviously|\w+ly|at all|even|be|to|seem|look"
-            r"|appear"
-            r"|like|being) ){0,4}(?:related|relevant)",
+            r"|appear|like|being) ){0,4}(?:related|relevant)",
             rf"{_DOUBT}{gap(8)}(?:related|anything to do with|{_CAUSED_BY} {THE_CHANGE}"
             r"|mine|yours|(?:my|your) (?:fault|doing))",
             rf"{_DOUBT} (?:it's|it is|that's) (?:{THE_CHANGE}|me|you)(?=\W*$)",
@@ -446,8 +432,7 @@ STATEMENTS = {
         ),
         "hiccup": words(_ACCIDENT),
         "known_failure": words(
-            r"(?:known|usual|infamous|notorious|old friend|dreaded) "
-            r"(?:(?!is |to )[\w.-]+ ){0,3}?"
+            r"(?:known|usual|infamous|notorious|old friend|dreaded) (?:(?!is |to )[\w.-]+ ){0,3}?"
             rf"(?:{_MISHAP}|issues?|ones?|suspects?|\w*test)(?! file| list| message| handling"
             r"| codes?\b)",
             rf"{_MISHAP} (?:is|are) (?:all |both |already )?known|known to (?:happen|fail|time out"

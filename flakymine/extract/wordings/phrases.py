@@ -91,8 +91,7 @@ SKIP_MARKER = rf"[`@#\[:]{{0,3}}(?:\w+\.){{0,2}}{_MARKER_NAME}"
 CODED_SKIP_MARKER = rf"(?:[`@#\[:]{{1,3}}(?:\w+\.){{0,2}}|(?:\w+\.){{1,2}}){_MARKER_NAME}"
 SKIP_LIST = (
     r"[\w-]{0,20}(?:skip|ignore|exclu(?:de|sion)|quarantine|deny|black|disabled|muted|flake?y"
-    r"|known[ -]failures?|expected[ -]failures?|problem)"
-    r"(?:[ -]tests?)?[ _-]?(?:list|patterns|file)"
+    r"|known[ -]failures?|expected[ -]failures?|problem)(?:[ -]tests?)?[ _-]?(?:list|patterns|file)"
 )
 NOT_BLOCKING = (
     r"(?:non-?(?:blocking|voting|fatal)|optional|informational|advisory|opt-in"
@@ -145,8 +144,7 @@ TOOL = (
     r"|polic(?:y|ies)|templates?|labels?|tags?|annotations?|attributes?|decorators?|markers?"
     r"|categor(?:y|ies)"
     r"|designation|results|metrics|counts?|stat(?:s|istics)|analy[sz](?:is|er)|tool(?:s|ing)?"
-    r"|lists?"
-    r"|handling"
+    r"|lists?|handling"
     r"|infrastructure|management|automation|guide(?:lines)?|docs|documentation|process|mechanism"
     r"|support"
     r"|notifications?|alerts?|summary|rates?|score|threshold|option|flag|feature|forms?|package"

@@ -38,8 +38,7 @@ _NO_OTHER_NOUN = (
     r"(?=\W*$|[,;:.)]| [-—–(\d]| (?:on|in|at|with|for|while|when|during|after|about|a|quite|very"
     r"|again|too|as|here|now|url|once|twice|multiple|several|many|two|three|today|yesterday|last"
     r"|this|just|myself|before|earlier|pretty|more|all|every|since|but|and|one|same|exact|\w+ly"
-    r"|\w+ing|happen|occur|issue|problem|bug|flak\w+|\w*test|race|exception"
-    rf"|{words(FAILS)})\b)"
+    rf"|\w+ing|happen|occur|issue|problem|bug|flak\w+|\w*test|race|exception|{words(FAILS)})\b)"
 )
 _OCCURRENCE = r"(?:one|case|instance|occurr?ence|failure|example|hit|sighting|time|victim|repro)"
 _LATELY = (
@@ -91,8 +90,7 @@ _THIS_CHANGE = (
 )
 _LANDING = words(
     r"(?:merged|merging|commit?ted|pushed|landed|integrated|cherry-?picked"
-    r"|backported)(?: \w+){0,3} "
-    rf"(?:to|into|on|in|through) (?:the |both )?{_BRANCH}",
+    rf"|backported)(?: \w+){{0,3}} (?:to|into|on|in|through) (?:the |both )?{_BRANCH}",
     r"(?:landed|merged|commit?ted)(?: (?:in|as|via|with|at))? (?:commit |revision )?"
     rf"(?:{HASH}|r\d+)|(?:landed|merged|commit?ted) as url",
     r"^(?:(?:thanks|lgtm|\+1)\W+(?:\S+ )?)?(?:merged|commit?ted|landed)"
@@ -103,8 +101,7 @@ _LANDING = words(
     rf"|^(?:this is |it's )?(?:in|on) {MAINLINE} now",
     r"^(?:\S+ )?merged (?:the |your )?(?:pr|pull request)(?: #?\d+)?(?=\W*$|[:,])",
     r"^applied(?: to \S+)?(?=\W+thank)",
-    r"(?:pull request|pr) (?:has been |was )?(?:successfully )?merged"
-    rf"|pushing {HASH} to \w+",
+    rf"(?:pull request|pr) (?:has been |was )?(?:successfully )?merged|pushing {HASH} to \w+",
     rf"^\W*(?:{MAINLINE}|\d+\.\d+)\W{{1,3}}(?:via )?{HASH}",
 )
 
@@ -123,8 +120,7 @@ _NO_OTHER_OBJECT = (
     r"(?=\W*$|[,;:)]| \(| [-—–]| (?:on|in|for|by|via|with|as|at|to|from|under|against|until|till"
     r"|since|now|again|back|due|because|temporarily|and|but|so|there|here|everywhere|entirely"
     r"|altogether|while|pending|last|this|yesterday|today|earlier|already|too|meanwhile|url"
-    r"|these days"
-    r"|(?:a|two|three) \w+ ago)\b)"
+    r"|these days|(?:a|two|three) \w+ ago)\b)"
 )
 # "These disabled tests" tells of no act.
 _NOT_ATTRIBUTE = r"(?<!the )(?<!these )(?<!those )(?<!some )(?<!all )(?<!of )(?<!any )(?<!no )"
@@ -189,8 +185,7 @@ WORDS = {
     # The hedge is over whether the fix works, not over whether it landed.
     "fine_now": words(
         r"^(?:this |it )?should be (?:good|fine|ok|fixed|stable|resolved|gone|history|over|better) "
-        r"(?:now,? )?"
-        rf"(?:that|as|since|with) {REFERENCE} {LANDED}"
+        rf"(?:now,? )?(?:that|as|since|with) {REFERENCE} {LANDED}"
     ),
     "only_landed": rf"^\W*(?:(?:{WE}|ok|fyi|both|and|{REFERENCE}),? ){{0,3}}{ADVERBS}"
     rf"(?:(?:the \w+ )?{LANDED}|(?:merged|landed) (?:{REFERENCE}|the pr))"
@@ -199,8 +194,7 @@ WORDS = {
         r"(?:^\W*|so |let's |this (?:pr |patch |change )?|temporarily |i'm |am )"
         r"(?:just |temporarily )?(?:skip|disabl|ignor|mut|quarantin)\w* "
         r"(?:it|them|for now|until|(?:(?:this|these|the|a|two|three|some) )?(?:\w+ )?\w*(?:test"
-        r"|spec)s?"
-        r"(?! (?:cache|data|server|setup|output)))"
+        r"|spec)s?(?! (?:cache|data|server|setup|output)))"
         rf"|adds? (?:an?|the) {SKIP_MARKER}|off (?:by default )?(?:until|for now)"
         r"|(?:skipp|disabl|exclud|ignor|mut|quarantin)(?:ed|ing)(?: it| them)? "
         r"(?:until|for now|while we)"
@@ -271,8 +265,7 @@ STATEMENTS = {
             r"reproduced|(?:can|could|able to|managed to) (?:also |still )?(?:repro\w*|trigger|hit)"
             r"(?! (?:it|this) (?:consistently|reliably|every|by))",
             r"(?:bit|biting|bites|took (?:out|down)|knocked (?:out|over)|blocked|blocking|bounced"
-            r"|ate) "
-            rf"(?:me|us|the|my|our|a|two|{REFERENCE})",
+            rf"|ate) (?:me|us|the|my|our|a|two|{REFERENCE})",
         ),
     },
     "happened": {"went_wrong": _WENT_WRONG},
@@ -394,26 +387,22 @@ CLAIMS = {
         "is_off": words(
             rf"{_STARTS_CLAUSE}(?:{WE} |test )?{ADVERBS}(?:{_TURNED_OFF}|muting){_NO_OTHER_OBJECT}",
             rf"(?:(?:{THE_TEST}|they|which) (?:{BE} |(?=temporarily|now))|(?:it|that|test)'s "
-            r"(?:been )?"
-            rf"|they're ){ADVERBS}(?:being )?"
+            rf"(?:been )?|they're ){ADVERBS}(?:being )?"
             rf"(?:{_TURNED_OFF}|off(?! by)|on ice|{CODED_SKIP_MARKER}){_NO_OTHER_OBJECT}",
         ),
         "marked_skipped": words(
             rf"(?:marked|tagged|flagged|annotated|set) (?:{THE_TEST} )?(?:as |with |to )?[`\"']?:?"
             r"(?:(?:pass, ?)?flaky|ignored|skipped|disabled|quarantined|pending|manual"
-            rf"|{SKIP_MARKER}"
-            r"|(?:an? )?(?:expected|known)[ -]fail\w*|flakey)",
+            rf"|{SKIP_MARKER}|(?:an? )?(?:expected|known)[ -]fail\w*|flakey)",
             rf"(?:it's|is|now|added|has|got|carries|behind)(?: now| as| an?)? {CODED_SKIP_MARKER}",
             rf"(?:there's|there is|has|got|carries) an? {SKIP_MARKER}"
             r"|(?:renamed to|prefixed with) `?disabled_",
             r"(?:added|put|pushed|landed|merged|committed|slapped|applied|stuck|threw|tagged it"
-            r"|behind) "
-            rf"{_A_MARKER}",
+            rf"|behind) {_A_MARKER}",
             rf"{_A_SKIP}(?: \(?{REFERENCE}\)?)? "
             rf"(?:{LANDED}|(?:{BE} )?{ADVERBS}(?:added|in place|backported))",
             rf"(?:is|it's|now|added|put|moved|listed|lives|sits)(?: {THE_TEST})? (?:on|in"
-            r"|(?:in)?to) "
-            r"(?:the |our )?"
+            r"|(?:in)?to) (?:the |our )?"
             rf"(?:{SKIP_LIST}|quarantine|flake?y (?:tests? )?(?:suite|bucket|group|category|job))",
         ),
         "out_of_ci": words(
