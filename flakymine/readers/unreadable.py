@@ -33,6 +33,8 @@ _OTHER_RECORDS = {
         "product component summary",
         "bug_id creation_time",
     ),
+    "Buildkite's JSON": ("web_url jobs", "web_url pipeline number"),
+    "Gitea's or Forgejo's JSON": ("original_author", "is_locked number"),
     "GitLab's JSON on commits, projects, versions or reactions": (
         *("web_url", "awardable_id", "head_commit_sha", "short_id"),
     ),

@@ -28,6 +28,9 @@ _PERCEVAL_BACKENDS = ("GitHub", "GitHubQL")
 
 
 def read_record(record: Fields) -> list[Message] | None:
+    if "original_author" in record.values:
+        # Gitea copies GitHub's shapes, but has ids, URLs and events of its own.
+        return None
     if _is_rest_comment(record) and (thread := thread_by_url(record)):
         return list(filter(None, [read_comment(record, thread)]))
     if activity.is_event(record):
