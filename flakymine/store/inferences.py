@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections import defaultdict
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flakymine.merging.dates import estimator, nearest_anchors, shipped_clock
 from flakymine.merging.projects import project_repos
@@ -60,7 +60,7 @@ def _infer_repos(db: sqlite3.Connection) -> dict[str, str]:
 
 def _estimate_dates(db: sqlite3.Connection) -> dict[str, Dates]:
     """Date the undated comments by their ids. Returns the estimates of each thread."""
-    undated = defaultdict(list)
+    undated: defaultdict[Any, list[tuple[Any, ...]]] = defaultdict(list)
     for table in _TABLES:
         for key, id, sequence, *rest in db.execute(_UNDATED.format(table)):
             undated[sequence].append((table, key, id, *rest))

@@ -61,4 +61,4 @@ def describe(db: sqlite3.Connection, manifest: Manifest, config: Config) -> str:
         ("".join(char for char in name if char.isalnum() or char in " _.@/-"), *rest)
         for name, *rest in db.execute(_PROJECTS)
     ]
-    return template.render(manifest=manifest, config=config, projects=projects)
+    return str(template.render(manifest=manifest, config=config, projects=projects))

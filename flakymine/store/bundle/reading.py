@@ -158,7 +158,7 @@ def _fill(db: sqlite3.Connection, members: _Members, folder: Path) -> None:
         "revision": str(zlib.crc32(msgspec.json.encode(manifest))),
         "config": msgspec.json.encode(config).decode(),
         "keep": manifest.keep,
-        "made_with": manifest.made_with and msgspec.json.encode(manifest.made_with).decode(),
+        "made_with": msgspec.json.encode(manifest.made_with).decode() if manifest.made_with else "",
         "inputs": str(len(files)),
         "input_files": msgspec.json.encode(files).decode(),
         "pseudonyms": "yes" if manifest.pseudonyms else "",

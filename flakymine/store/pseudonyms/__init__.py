@@ -174,7 +174,8 @@ class Pseudonyms(Redaction):
                 spans[-1][1] = max(spans[-1][1], end)
             else:
                 spans.append([start, end])
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end in spans:
             pieces += text[done:start], self._name(text[start:end])
             done = end

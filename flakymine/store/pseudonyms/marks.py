@@ -56,47 +56,45 @@ _SITE_PAGES = (
     r"(?:repos|orgs|apps|features|marketplace|user-attachments|notifications|articles|en)\b"
 )
 # Each pattern is tried only on a text that holds one of its hints, in lower case.
-_MARKED: tuple[tuple[Kind, tuple[str, ...], re.Pattern[str]], ...] = tuple(
-    (kind, hints, re.compile(pattern, re.MULTILINE))
-    for kind, hints, pattern in (
-        ("name", ("-by:",), r"-[Bb]y: *([^\s<@][^\n<@]{0,100}?)(?= *<|\s*$)"),
-        ("name", (" by ",), rf"(?:[Cc]ontributed|[Pp]atch|[Rr]eviewed|[Rr]eported) by ({_WORDS})"),
-        (
-            "name",
-            ("from:", "author:", "reporter:", "assignee:", "committer:"),
-            rf"\b(?:From|Author|Reporter|Assignee|Committer):[* \t]{{1,20}}({_WORDS})",
-        ),
-        ("name", ("@author ",), rf"@author ({_WORDS})"),
-        ("account", ("#", "@"), rf"(?<![\w./-])({_LOGIN})/[\w.-]{{1,100}}(?:#\d|@[\da-f]{{7}})"),
-        ("name", (" wrote:",), rf"(?:^|, |> |[\dM] )({_WORDS}) wrote:"),
-        ("login", ("[~",), r"\[~([^\]\n]{1,100})\]"),
-        ("login", ("r=",), rf"r=(?<![^\s,]r=)(?!me\b|\d)({_LOGIN})"),
-        ("account", (" from ",), rf"#\d+ from ({_LOGIN})[/:]"),
-        (
-            "account",
-            (".com", ".org", ".io"),
-            rf"{_FORGES}\.(?:com|org|io)[/:](?:repos/|users/|github/|u/)?(?!{_SITE_PAGES})({_LOGIN})",
-        ),
-        ("account", (".github.io",), rf"(?<![\w-])({_LOGIN})\.github\.io"),
-        ("account", ("/~", "/%7e"), rf"/(?:~|%7[Ee])({_FOLDER})"),
-        (
-            "account",
-            ("name=", "author", "assignee", "owner", "user="),
-            rf"(?:\.jspa\?name=|[?&+=](?:author|assignee|owner|user)(?:=|:|%3A))({_FOLDER})",
-        ),
-        ("account", ("pytest-of-",), rf"pytest-of-({_FOLDER})"),
-        ("account", ("home", "users", "documents and"), _HOME),
-        ("account", ("users\\",), rf"(?<!\S)Users\\+({_FOLDER})"),
-        ("account", ("/u/",), rf"(?<![\w./])/u/({_FOLDER})"),
-        ("account", ("-users-", "-home-"), r"(?<!\w)-(?:Users|home)-([^\W_]{1,64})-"),
-        ("account", ("~",), r"(?<![^\s'\"=:(`])~([^\W\d_][\w.-]{0,63})/"),
-        (
-            "account",
-            ("user", "logname="),
-            rf"(?:\b(?:SUDO_)?USER(?:NAME)?|\bLOGNAME|(?:\b|-D)user\.name)[=:] ?[\"']?({_FOLDER})",
-        ),
-    )
+_HINTED: tuple[tuple[Kind, tuple[str, ...], str], ...] = (
+    ("name", ("-by:",), r"-[Bb]y: *([^\s<@][^\n<@]{0,100}?)(?= *<|\s*$)"),
+    ("name", (" by ",), rf"(?:[Cc]ontributed|[Pp]atch|[Rr]eviewed|[Rr]eported) by ({_WORDS})"),
+    (
+        "name",
+        ("from:", "author:", "reporter:", "assignee:", "committer:"),
+        rf"\b(?:From|Author|Reporter|Assignee|Committer):[* \t]{{1,20}}({_WORDS})",
+    ),
+    ("name", ("@author ",), rf"@author ({_WORDS})"),
+    ("account", ("#", "@"), rf"(?<![\w./-])({_LOGIN})/[\w.-]{{1,100}}(?:#\d|@[\da-f]{{7}})"),
+    ("name", (" wrote:",), rf"(?:^|, |> |[\dM] )({_WORDS}) wrote:"),
+    ("login", ("[~",), r"\[~([^\]\n]{1,100})\]"),
+    ("login", ("r=",), rf"r=(?<![^\s,]r=)(?!me\b|\d)({_LOGIN})"),
+    ("account", (" from ",), rf"#\d+ from ({_LOGIN})[/:]"),
+    (
+        "account",
+        (".com", ".org", ".io"),
+        rf"{_FORGES}\.(?:com|org|io)[/:](?:repos/|users/|github/|u/)?(?!{_SITE_PAGES})({_LOGIN})",
+    ),
+    ("account", (".github.io",), rf"(?<![\w-])({_LOGIN})\.github\.io"),
+    ("account", ("/~", "/%7e"), rf"/(?:~|%7[Ee])({_FOLDER})"),
+    (
+        "account",
+        ("name=", "author", "assignee", "owner", "user="),
+        rf"(?:\.jspa\?name=|[?&+=](?:author|assignee|owner|user)(?:=|:|%3A))({_FOLDER})",
+    ),
+    ("account", ("pytest-of-",), rf"pytest-of-({_FOLDER})"),
+    ("account", ("home", "users", "documents and"), _HOME),
+    ("account", ("users\\",), rf"(?<!\S)Users\\+({_FOLDER})"),
+    ("account", ("/u/",), rf"(?<![\w./])/u/({_FOLDER})"),
+    ("account", ("-users-", "-home-"), r"(?<!\w)-(?:Users|home)-([^\W_]{1,64})-"),
+    ("account", ("~",), r"(?<![^\s'\"=:(`])~([^\W\d_][\w.-]{0,63})/"),
+    (
+        "account",
+        ("user", "logname="),
+        rf"(?:\b(?:SUDO_)?USER(?:NAME)?|\bLOGNAME|(?:\b|-D)user\.name)[=:] ?[\"']?({_FOLDER})",
+    ),
 )
+_MARKED = [(kind, hints, re.compile(pattern, re.MULTILINE)) for kind, hints, pattern in _HINTED]
 
 
 def marks_in(text: str, members: Container[str] = ()) -> Iterator[Mark]:
