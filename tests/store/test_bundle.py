@@ -4,6 +4,8 @@ import json
 import random
 import shutil
 import sqlite3
+import subprocess
+import sys
 import tomllib
 import zipfile
 from contextlib import closing
@@ -308,3 +310,10 @@ def test_a_bundle_is_mined_again_with_its_own_model_only(tmp_path, monkeypatch):
     with pytest.raises(fm.FlakymineError, match="model of its own"):
         fm.mine(bundle)
     assert len(fm.mine(bundle, config={"model": model}).incidents) == 1
+
+
+def test_loading_does_not_wait_for_the_code_that_labels(small):
+    code = "import sys, flakymine as fm; fm.load(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, small], text=True).split()
+    assert "flakymine.study" in loaded
+    assert "flakymine.extract" not in loaded

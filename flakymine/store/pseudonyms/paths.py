@@ -8,7 +8,6 @@ from functools import cached_property
 
 from flakymine.core.records import digest
 from flakymine.core.results import Report
-from flakymine.linking.ci.runs import Runs, platforms_of
 from flakymine.store.results import current_records
 
 _MEMBER = re.compile(r"(?<=\.\w)\w{0,7}!")
@@ -52,6 +51,9 @@ class RunFolders:
         return self.hidden(f"{run}/")[:-1] if "/" in run else run
 
     def _word(self, found: re.Match[str]) -> str:
+        # Late, or opening any store would load all of labelling.
+        from flakymine.linking.ci.runs import platforms_of
+
         (told, salt), word = self._study, found[0]
         if word in told or _TELLS_OF_A_RUN.fullmatch(word) or platforms_of(Report(source=word)):
             return word
@@ -60,6 +62,8 @@ class RunFolders:
     @cached_property
     def _study(self) -> tuple[set[str], str]:
         """The words of jobs and ids, and what keeps its folders apart from another study's."""
+        from flakymine.linking.ci.runs import Runs
+
         listed, attempts = current_records(self._db)
         reports = list(map(Runs(attempts).placed, (report for report, _ in listed)))
         names = {report.job or "" for report in reports} | {run.id for run in attempts}
