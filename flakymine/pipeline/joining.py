@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import msgspec
 
 from flakymine.core.errors import FlakymineError
-from flakymine.core.records import digest
+from flakymine.core.records import Message, digest
 from flakymine.merging.filing import Filing
 from flakymine.pipeline.batches import batches_of
 from flakymine.pipeline.context import Context
@@ -70,6 +70,13 @@ def join_store(context: Context, store: Database | TemporaryDatabase, repo: str 
             copies.add_copies(db, rest.id, gaps)
         replace_older(db, [*older, rest], {rest.id})
     return True
+
+
+def stored_messages(store: Database | TemporaryDatabase) -> Iterator[Message]:
+    with store.reading() as db:
+        if setting(db, "bodies"):
+            raise FlakymineError("this study was bundled without the bodies of its messages")
+        yield from map(message_of, message_rows(db))
 
 
 def _retired(db: Connection, name: str, path: str) -> list[inputs.StoredPart]:
