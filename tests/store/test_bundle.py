@@ -312,8 +312,9 @@ def test_a_bundle_is_mined_again_with_its_own_model_only(tmp_path, monkeypatch):
     assert len(fm.mine(bundle, config={"model": model}).incidents) == 1
 
 
-def test_loading_does_not_wait_for_the_code_that_labels(small):
+def test_loading_a_store_does_not_wait_for_the_code_that_labels(small, tmp_path):
+    fm.mine(small, store=(store := tmp_path / "study.db"))
     code = "import sys, flakymine as fm; fm.load(sys.argv[1]); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code, small], text=True).split()
+    loaded = subprocess.check_output([sys.executable, "-c", code, store], text=True).split()
     assert "flakymine.study" in loaded
     assert "flakymine.extract" not in loaded
