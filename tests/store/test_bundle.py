@@ -318,3 +318,11 @@ def test_loading_a_store_does_not_wait_for_the_code_that_labels(small, tmp_path)
     loaded = subprocess.check_output([sys.executable, "-c", code, store], text=True).split()
     assert "flakymine.study" in loaded
     assert "flakymine.extract" not in loaded
+
+
+def test_nothing_in_it_depends_on_the_folders_that_it_hides(tmp_path):
+    def bundled(name):
+        study = fm.mine(undated_report(tmp_path / name / "junit.xml", "<failure/>"))
+        return members(study.bundle(tmp_path / f"{name}.zip"))
+
+    assert bundled("osric") == bundled("maren")

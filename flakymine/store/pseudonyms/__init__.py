@@ -21,7 +21,7 @@ from flakymine.store.pseudonyms.people import People
 _KEPT = (
     "project loose_project thread_kind action comment_id comment_kind commit skip_commit "
     "date_precision labels label rule status state cause remedy outcome conclusion relation "
-    "id_sequence act digest roster fingerprint bits sha256 add remove method "
+    "id_sequence digest roster fingerprint bits sha256 add remove method "
     "time month created_at edited_at open_at occurred_at opened_at ended_at mitigated_at last_at "
     "first_seen last_seen last_opened_at tied_by"
 )
@@ -57,7 +57,10 @@ class Redaction:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._folders, self._run_folders = Folders(), RunFolders(db)
+        acts: dict[str, str] = {}
         self._by_column: dict[str, Callable[[str], str]] = {
+            # A hash of a path, by which a guess at its folders could be checked.
+            "act": lambda act: acts.setdefault(act, str(len(acts))),
             "run": self._run_folders.hidden_run,
             "source": self._folders.hidden,
             "sources": self._folders.hidden,
@@ -108,7 +111,7 @@ class Pseudonyms(Redaction):
             **dict.fromkeys(("source", "sources"), source),
             "title": lru_cache(64)(self._text),
             "owners": self._owner,
-            "run": self._run_folders.hidden_run,
+            **{name: self._by_column[name] for name in ("run", "act")},
             "repo": self._repo,
             "links": lambda text: " ".join(map(self._thread, text.split(" "))),
             "reason": lambda text: self._text(without_folders(text)),
