@@ -17,6 +17,7 @@ from flakymine.learning.label_files import LabelledRow, LabelledSource, MessageI
 from flakymine.learning.training.examples import KnownThread, examples_of
 from flakymine.learning.training.fitting import adapt, fit
 from flakymine.learning.training.reference import Reference, read_threads_of
+from flakymine.pipeline.reading import Source
 
 _Path = str | PathLike[str]
 
@@ -24,15 +25,16 @@ _Path = str | PathLike[str]
 _MODEL_KEYS = (b'{"format":', b'{"classifiers":')
 
 
-def train(labels: LabelledSource, *archives: _Path, output: _Path) -> Path:
+def train(labels: LabelledSource, *archives: Source, output: _Path) -> Path:
     """Adapt the shipped model to labelled messages, and write it to `output`.
 
     To use the result, give its path as `model` in the configuration.
 
     Args:
         labels: A JSON Lines or CSV file, a list of mappings or a DataFrame. A row holds its own
-            text, or points to a message of the `archives` by id, URL or thread. In place of
-            `labels` it may say whether its whole thread is about a `flaky` test.
+            text, or points to a message by id, URL or thread. In place of `labels` it may say
+            whether its whole thread is about a `flaky` test.
+        archives: What the rows point into: anything that `mine` takes, studies too.
         output: A new file, or an earlier model. No other file is replaced.
     """
     path = _checked_output(output)
@@ -77,7 +79,7 @@ def _checked_output(output: _Path) -> Path:
     return path
 
 
-def _known_threads(rows: Iterable[LabelledRow], archives: Iterable[_Path]) -> list[KnownThread]:
+def _known_threads(rows: Iterable[LabelledRow], archives: Iterable[Source]) -> list[KnownThread]:
     """Each row's message in its thread, or alone if only the row holds it."""
     threads = read_threads_of(archives)
     homes = {id(one): (at, key) for at, own in enumerate(threads) for key, one in own.items()}

@@ -7,6 +7,7 @@ import json
 import lzma
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,9 @@ from flakymine.extract import passes_gate
 from flakymine.learning.holdout import in_part
 from flakymine.learning.training.examples import WRITTEN, KnownThread
 from flakymine.merging.thread import merge_thread
-from flakymine.readers import Part, find_inputs, read_part
+from flakymine.pipeline.joining import stored_messages
+from flakymine.pipeline.reading import Source, sort_sources
+from flakymine.readers import Part, read_part
 
 Row = dict[str, Any]
 
@@ -42,13 +45,14 @@ def family_of(name: str) -> str:
     return _FAMILIES.get(project, project)
 
 
-def read_threads_of(paths: Iterable[str | PathLike[str]]) -> list[dict[str, Message]]:
-    """The threads of some archives, each as its messages by id, in order."""
+def read_threads_of(sources: Iterable[Source]) -> list[dict[str, Message]]:
+    """The threads of some archives or studies, each as its messages by id, in order."""
     copies: dict[str, list[Message]] = defaultdict(list)
-    for found in find_inputs(paths):
-        for item in read_part(Part(found.path, 0, found.size)):
-            if isinstance(item, Message):
-                copies[item.thread_key].append(item)
+    given = sort_sources(sources)
+    read = (read_part(Part(found.path, 0, found.size)) for found in given.files)
+    for item in chain(*read, *given.streams, *map(stored_messages, given.stores)):
+        if isinstance(item, Message):
+            copies[item.thread_key].append(item)
     return [{act.id: act.message for act in merge_thread(own)} for own in copies.values()]
 
 
