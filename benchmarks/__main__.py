@@ -30,7 +30,8 @@ import sys
 from perceval.backends.core.mbox import MBox
 print(sum(1 for _ in MBox.parse_mbox(sys.argv[1])))"""
 PERCEVAL_FETCH = """
-import sys
+import logging, sys
+logging.disable()
 from perceval.backends.core.mbox import MBox
 print(sum(1 for _ in MBox('list', sys.argv[1]).fetch()))"""
 HOSTILE = """
