@@ -100,7 +100,8 @@ def scaling(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
             best_of(args.repeat, MINE.format(", workers=1"), _generated(folder, size, shape))
             for size in (mails, 10 * mails)
         )
-        figure = f"{_time(small)}, {_time(large)}: {large.seconds / small.seconds:.1f}x"
+        less, more = small.cpu_seconds, large.cpu_seconds
+        figure = f"CPU {less:.1f} s, {more:.1f} s: {more / less:.1f}x"
         yield f"{shape}: {mails:,} and {10 * mails:,} mails", figure
 
 

@@ -27,7 +27,7 @@ from flakymine.store.inputs import IN_MEMORY, StoredPart
 from flakymine.store.results import add_records
 
 PART_BYTES = 4 * 2**20
-_WORTH_WORKERS_BYTES = 12 * 2**20
+_WORTH_WORKERS_BYTES = 24 * 2**20
 # What a file costs beyond its bytes, so that a Maildir counts as the work that it is.
 _FILE_OVERHEAD_BYTES = 8 * 2**10
 # A worker answers all at once. Larger input that cannot be cut is streamed here instead.

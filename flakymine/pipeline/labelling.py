@@ -30,7 +30,7 @@ _Copy = tuple[Message, str | None]
 
 # Packed, which is about a fifth of the text.
 TASK_BYTES = 200_000
-_WORTH_WORKERS_TASKS = 4
+_WORTH_WORKERS_TASKS = 8
 
 
 def label_changed(context: Context) -> None:
