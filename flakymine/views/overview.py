@@ -18,9 +18,9 @@ from flakymine.analysis.frames import from_frame
 from flakymine.analysis.history import History
 from flakymine.analysis.scope import UNKNOWN, Scope, grouped
 from flakymine.core.periods import EARLIEST, LATEST, add_months
+from flakymine.views.captions import CAPTIONS
 from flakymine.views.charts import CHARTS, draw_chart, why_empty
 from flakymine.views.comparison import comparison_table
-from flakymine.views.findings import FINDINGS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,10 +34,10 @@ _YEARLY_FROM_MONTHS = 48
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    """A chart that has nothing to show has no image, and its finding says why."""
+    """A chart that has nothing to show has no image, and its caption says why."""
 
     title: str
-    finding: str
+    caption: str
     svg_base64: str | None = None
 
 
@@ -168,8 +168,8 @@ class Overview:
 
 
 def _picture(question: str, answer: pd.DataFrame, scope: Scope, options: dict[str, Any]) -> Picture:
-    finding = FINDINGS[question]
-    if answer.empty or not (found := finding.of(answer)):
-        return Picture(CHARTS[question][0], why_empty(scope, finding.otherwise))
+    caption = CAPTIONS[question]
+    if answer.empty or not (found := caption.of(answer)):
+        return Picture(CHARTS[question][0], why_empty(scope, caption.otherwise))
     chart = draw_chart(question, answer, scope, inches=_CHART_INCHES, **options)
     return Picture(chart.get_suptitle(), found, b64encode(chart.to_svg()).decode())

@@ -20,7 +20,7 @@ _MERGE_SUBJECT = re.compile(
 _BATCH_SUBJECT = re.compile(r"Merge(?: #\d{1,9}){2,}")
 _SQUASH_SUBJECT = re.compile(
     rf"\((?:PR ?)?(?:(?:{_REPO}|[\w-]{{1,40}})?#|GH-){_NUMBER}\)"
-    # Hadoop, Hive and their kin credit the author after the number.
+    # Hadoop, Hive and their like credit the author after the number.
     r"(?:\.? ?(?:Contributed by [^#]{1,200}|\((?=[^#]{0,200}\breviewed\b)[^#]{1,200}\)\.?)"
     r"|\.| ?\[[\w -]{1,20}\])?$",
     re.IGNORECASE,

@@ -16,7 +16,7 @@ from flakymine.readers.github.objects import (
     thread_of,
 )
 from flakymine.readers.github.thread_records import completed_merge, read_thread
-from flakymine.readers.github.threads import Actor, Thread
+from flakymine.readers.github.threads import Actor, GitHubThread
 from flakymine.readers.github.urls import parse_url
 from flakymine.readers.json_fields import Fields
 
@@ -56,7 +56,7 @@ def read_event(event: Fields) -> list[Message]:
     payload = _payload(event)
     # Until 2015 an event had the address of its thread or comment, and often little else.
     url = event.text("url")
-    context = Thread.at(url, event.source) or Thread(
+    context = GitHubThread.at(url, event.source) or GitHubThread(
         event.source, repo_of(event), payload.identifier("number"), _THREAD_EVENTS[name]
     )
     actor = actor_of(event, ("actor",))
@@ -79,7 +79,7 @@ def _payload(event: Fields) -> Fields:
 def read_delivery(delivery: Fields) -> list[Message]:
     if not delivery.has(*_THREAD_FIELDS):
         return read_commit_comment(delivery.child("comment"), repo_of(delivery))
-    context = Thread(delivery.source, repo_of(delivery))
+    context = GitHubThread(delivery.source, repo_of(delivery))
     return _read_payload(delivery, context, actor_of(delivery, ("sender",), ()))
 
 
@@ -87,13 +87,13 @@ def read_commit_comment(comment: Fields, repo: str | None) -> list[Message]:
     """A remark on a commit belongs to no thread."""
     if not comment.has("body"):
         return []
-    message = Thread(comment.source, repo).act(
+    message = GitHubThread(comment.source, repo).act(
         "commented", actor_of(comment, ("user",)), comment.text("body")
     )
     return [replace(message, commit=comment.text("commit_id"), url=comment.text("html_url"))]
 
 
-def _read_payload(payload: Fields, context: Thread, actor: Actor) -> list[Message]:
+def _read_payload(payload: Fields, context: GitHubThread, actor: Actor) -> list[Message]:
     # The oldest events hold an id in place of the thread.
     field = next((name for name in _THREAD_FIELDS if payload.holds(name, dict)), None)
     record = payload.child(field) if field else None

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from flakymine.core.records import Message, Problem, ThreadKind
 from flakymine.readers.github.thread_records import read_thread
-from flakymine.readers.github.threads import Thread
+from flakymine.readers.github.threads import GitHubThread
 from flakymine.readers.github.urls import parse_url
 from flakymine.readers.json_fields import Fields
 
@@ -92,7 +92,7 @@ def read_text(text: str, source: str) -> list[Message | Problem] | None:
     whole = Fields(record, source)
     is_pull = str(fields.get("type")).lower() in ("pull_request", "pr", "pull")
     kind: ThreadKind = "pull" if is_pull else "discussion" if is_discussion else "issue"
-    messages = list(map(_by_day, read_thread(whole, Thread(source, kind=kind))))
+    messages = list(map(_by_day, read_thread(whole, GitHubThread(source, kind=kind))))
     found = sum(message.action in ("commented", "reviewed") for message in messages)
     stated = Fields(fields, source).whole_number("commentscount", "commentcount", "comments")
     if found < (stated or 0):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from flakymine.core.records import Message, ThreadKind, canonical_repo
 from flakymine.readers.github.objects import is_unfinished, read_comment, thread_by_url
 from flakymine.readers.github.thread_records import is_thread, read_thread
-from flakymine.readers.github.threads import Thread
+from flakymine.readers.github.threads import GitHubThread
 from flakymine.readers.github.urls import repo_of_url
 from flakymine.readers.json_fields import Fields
 from flakymine.readers.unreadable import quote
@@ -39,7 +39,7 @@ def is_answer(record: Fields) -> bool:
 
 def read_answer(answer: Fields) -> list[Message] | None:
     """The threads anywhere in an answer, or None if it is some other service's."""
-    messages = list(_search(answer, Thread(answer.source), _MAX_DEPTH))
+    messages = list(_search(answer, GitHubThread(answer.source), _MAX_DEPTH))
     for error in answer.children("errors"):
         answer.report(
             f"GitHub's GraphQL API answered with an error: {quote(error.text('message') or '')}"
@@ -49,7 +49,7 @@ def read_answer(answer: Fields) -> list[Message] | None:
     return None
 
 
-def _search(record: Fields, context: Thread, depth: int) -> Iterator[Message]:
+def _search(record: Fields, context: GitHubThread, depth: int) -> Iterator[Message]:
     if is_thread(record) or record.has(*_TALK):
         yield from read_thread(record, context)
     elif record.has("body") and (thread := thread_by_url(record)):

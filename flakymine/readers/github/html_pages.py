@@ -20,7 +20,7 @@ from flakymine.core.records import Message, Problem
 from flakymine.readers.github.objects import actor_of, items_of, thread_of
 from flakymine.readers.github.page import HIDDEN, STATE, Page, branch_name, thread_in_tab_title
 from flakymine.readers.github.thread_records import read_thread
-from flakymine.readers.github.threads import Actor, Thread, app_login
+from flakymine.readers.github.threads import Actor, GitHubThread, app_login
 from flakymine.readers.github.timeline import only_reruns_ci
 from flakymine.readers.github.urls import parse_anchor
 from flakymine.readers.json_fields import Fields
@@ -68,7 +68,7 @@ def read_html(markup: str, source: str) -> list[Message | Problem] | None:
     soup = _ShallowSoup(markup, "lxml")
     payloads = list(_payloads(soup, source))
     issues = [issue for payload in payloads for issue in _embedded_issues(payload)]
-    embedded = (thread_of(issue, Thread(source)) for issue in issues)
+    embedded = (thread_of(issue, GitHubThread(source)) for issue in issues)
     thread = (
         _identify(soup, source)
         or next((thread for thread in embedded if thread.number), None)
@@ -129,27 +129,29 @@ def _read_embedded_issue(page: Page, issue: Fields) -> list[Message | Problem]:
     return [*messages, *loaded, *problems, *dict.fromkeys(issue.problems)]
 
 
-def _identify(soup: BeautifulSoup, source: str) -> Thread | None:
+def _identify(soup: BeautifulSoup, source: str) -> GitHubThread | None:
     addresses = (str(tag.get("href") or tag.get("content")) for tag in soup.select(_ADDRESSES))
-    addressed = next(filter(None, (Thread.at(url, source) for url in addresses)), None)
+    addressed = next(filter(None, (GitHubThread.at(url, source) for url in addresses)), None)
     titled = thread_in_tab_title(_words(soup.title), source)
     if titled and not (addressed and addressed.is_same(titled)):
         # Moving between threads without a reload renews the title but not always the address.
-        thread: Thread | None = titled.on_site((addressed and addressed.url) or _GITHUB)
+        thread: GitHubThread | None = titled.on_site((addressed and addressed.url) or _GITHUB)
     else:
         thread = addressed
     title = _words(soup.select_one(_TITLE)) or (titled and titled.title)
     return thread and replace(thread, title=title or None)
 
 
-def _in_heading(soup: BeautifulSoup, source: str) -> Thread | None:
+def _in_heading(soup: BeautifulSoup, source: str) -> GitHubThread | None:
     """A page that was saved without its head still has the number beside the title."""
     title = soup.select_one(_TITLE)
     number = re.fullmatch(r"#(\d{1,10})", _words(title.find_next_sibling())) if title else None
     if number is None:
         return None
-    thread = Thread(source, number=number[1], title=_words(title))
-    links = (Thread.at(urljoin(_GITHUB, str(a["href"])), source) for a in soup.select(_PERMALINK))
+    thread = GitHubThread(source, number=number[1], title=_words(title))
+    links = (
+        GitHubThread.at(urljoin(_GITHUB, str(a["href"])), source) for a in soup.select(_PERMALINK)
+    )
     own = next((link for link in links if link and link.number == thread.number), thread)
     return replace(own, title=thread.title)
 
@@ -170,7 +172,7 @@ def _read_heading(soup: BeautifulSoup, page: Page) -> None:
     elif description := soup.select_one("[data-testid=issue-body]"):
         page.opener = _actor(description)
     for link in soup.select("form[action*=closing_references] a[href]"):
-        other = Thread.at(_address(link, page), page.thread.source)
+        other = GitHubThread.at(_address(link, page), page.thread.source)
         if other and page.thread.kind == "pull":
             page.references.append(page.thread.reference("closes", other))
 

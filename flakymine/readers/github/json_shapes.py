@@ -12,7 +12,7 @@ from flakymine.readers.github.objects import (
     thread_of,
 )
 from flakymine.readers.github.thread_records import has_githubs_fields, is_thread, read_thread
-from flakymine.readers.github.threads import Thread, with_references
+from flakymine.readers.github.threads import GitHubThread, with_references
 from flakymine.readers.github.timeline import Timeline, is_timeline_event, read_loose_events
 from flakymine.readers.github.urls import repo_of_url
 from flakymine.readers.json_fields import Fields
@@ -42,7 +42,7 @@ def read_record(record: Fields) -> list[Message] | None:
     if record.values.get("backend_name") in _PERCEVAL_BACKENDS:
         return _read_perceval_item(record.child("data"), repo_of_url(record.text("origin") or ""))
     if is_thread(record):
-        return read_thread(record, Thread(record.source))
+        return read_thread(record, GitHubThread(record.source))
     if wrapped := next((name for name in _WRAPPED if record.holds(name, dict)), None):
         return _read_backup(record, wrapped)
     if graphql.is_answer(record):
@@ -62,14 +62,14 @@ def _read_backup(backup: Fields, field: str) -> list[Message] | None:
     record = backup.child(field)
     if not (thread_by_url(record) or (record.has("number") and has_githubs_fields(record))):
         return None
-    return read_thread(record, Thread(backup.source, repo_of(backup)), backup)
+    return read_thread(record, GitHubThread(backup.source, repo_of(backup)), backup)
 
 
 def _read_perceval_item(item: Fields, repo: str | None) -> list[Message]:
     if not item.has("eventType"):
-        return read_thread(item, Thread(item.source, repo)) if is_thread(item) else []
+        return read_thread(item, GitHubThread(item.source, repo)) if is_thread(item) else []
     issue = item.child("issue")
-    timeline = Timeline(thread_of(issue, Thread(item.source, repo)))
+    timeline = Timeline(thread_of(issue, GitHubThread(item.source, repo)))
     timeline.add(item)
     messages = read_thread(issue, timeline.thread)
     if not messages:
@@ -81,7 +81,7 @@ def _read_search(answer: Fields) -> list[Message]:
     if answer.flag("incomplete_results"):
         answer.report("the answer is partial: GitHub's search timed out")
     hits = filter(is_thread, answer.children("items"))
-    return [message for hit in hits for message in read_thread(hit, Thread(answer.source))]
+    return [message for hit in hits for message in read_thread(hit, GitHubThread(answer.source))]
 
 
 def _read_collection(record: Fields) -> list[Message]:
@@ -95,7 +95,7 @@ def _read_collection(record: Fields) -> list[Message]:
         items = [item for name in names for item in items_of(record, name)]
     if not any(map(is_thread, items)):
         return []
-    context = Thread(record.source, repo_of(record))
+    context = GitHubThread(record.source, repo_of(record))
     messages = []
     for item in items:
         found = read_thread(item, context) if is_thread(item) else _read_fragment(item)
@@ -109,7 +109,7 @@ def _read_fragment(record: Fields) -> list[Message] | None:
     """A comment by itself, a thread without its title, an error, or a record without talk."""
     thread = thread_by_url(record)
     if record.has("comments", "reviews") and (thread or _is_untitled(record)):
-        return read_thread(record, Thread(record.source))
+        return read_thread(record, GitHubThread(record.source))
     if thread and record.has("number") and not record.has("title"):
         return read_thread(record, thread)
     if thread and record.has("body", "submitted_at"):

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from flakymine.core.records import CommentKind, Message, ThreadKind, canonical_repo
-from flakymine.readers.github.threads import Actor, Thread, app_login
+from flakymine.readers.github.threads import Actor, GitHubThread, app_login
 from flakymine.readers.github.urls import parse_anchor, repo_of_url
 from flakymine.readers.json_fields import Fields
 
@@ -73,14 +73,14 @@ def repo_of(record: Fields) -> str | None:
     return repo_of_url(record.text("repository_url") or "")
 
 
-def thread_by_url(record: Fields) -> Thread | None:
+def thread_by_url(record: Fields) -> GitHubThread | None:
     for name in _URLS:
-        if name in record.values and (thread := Thread.at(record.text(name), record.source)):
+        if name in record.values and (thread := GitHubThread.at(record.text(name), record.source)):
             return thread
     return None
 
 
-def thread_of(record: Fields, context: Thread) -> Thread:
+def thread_of(record: Fields, context: GitHubThread) -> GitHubThread:
     """Identify an issue, pull request or discussion, taking what it leaves out from `context`."""
     thread = thread_by_url(record)
     if thread is None:
@@ -124,7 +124,9 @@ def is_unfinished(record: Fields, name: str) -> bool:
     return (connection.count("totalCount") or 0) > len(items_of(record, name))
 
 
-def read_comment(record: Fields, thread: Thread, kind: CommentKind = "comment") -> Message | None:
+def read_comment(
+    record: Fields, thread: GitHubThread, kind: CommentKind = "comment"
+) -> Message | None:
     """A comment of any kind. A review without words, or one not yet sent, is no message."""
     comment_id: str | None
     if anchor := parse_anchor((record.text("html_url", "url") or "").partition("#")[2]):
@@ -140,7 +142,7 @@ def read_comment(record: Fields, thread: Thread, kind: CommentKind = "comment") 
     return message if body or record.has("body", "bodyText") else replace(message, truncated=True)
 
 
-def _comment_kind(record: Fields, thread: Thread, default: CommentKind) -> CommentKind:
+def _comment_kind(record: Fields, thread: GitHubThread, default: CommentKind) -> CommentKind:
     if thread.kind == "discussion":
         return "discussion"
     if record.has("diff_hunk", "diffHunk", "pull_request_review_id"):

@@ -18,7 +18,7 @@ from flakymine.core.records import (
     ThreadKind,
     canonical_repo,
 )
-from flakymine.readers.github.threads import Actor, Thread, with_references
+from flakymine.readers.github.threads import Actor, GitHubThread, with_references
 from flakymine.readers.github.urls import repo_of_url
 
 STATE = r"Open|Draft|Merged|Closed(?: as (?:not planned|duplicate|completed))?"
@@ -50,14 +50,14 @@ _SHOWN_COMMIT = re.compile(r"\bin (?:\S+@)?([0-9a-f]{7,40})\b")
 _COMMIT_URL = re.compile(r"/commit/([0-9a-f]{40})")
 
 
-def thread_in_tab_title(text: str, source: str) -> Thread | None:
+def thread_in_tab_title(text: str, source: str) -> GitHubThread | None:
     """Read "Title by ann · Pull Request #12 · owner/name", as a browser's tab shows it."""
     match = _TAB_TITLE.fullmatch(text)
     if match is None:
         return None
     kind: ThreadKind = "issue" if match["kind"] == "Issue" else "pull"
     title = re.sub(r" by \S+$", "", match["title"]) if kind == "pull" else match["title"]
-    return Thread(source, canonical_repo(match["repo"]), match["number"], kind, title)
+    return GitHubThread(source, canonical_repo(match["repo"]), match["number"], kind, title)
 
 
 def branch_name(shown: str) -> str:
@@ -69,7 +69,7 @@ def branch_name(shown: str) -> str:
 class Page:
     """Gathers a page's posts and events in the order shown, which is their order in time."""
 
-    thread: Thread
+    thread: GitHubThread
     state: str = ""
     labels: list[str] = field(default_factory=list)
     assignees: list[str] = field(default_factory=list)
@@ -115,7 +115,7 @@ class Page:
         ties = []
         for shown in _SHOWN_THREAD.finditer(text):
             repo = canonical_repo(shown["repo"]) if shown["repo"] else self.thread.repo
-            other = Thread(self.thread.source, repo, shown["number"])
+            other = GitHubThread(self.thread.source, repo, shown["number"])
             if not self.thread.is_same(other):
                 ties.append(self.thread.reference(relation, other))
         return ties
@@ -154,7 +154,7 @@ class Page:
     def _linked(self, relation: Relation, links: Sequence[str]) -> list[Reference]:
         ties = []
         for url in links:
-            other = Thread.at(url, self.thread.source)
+            other = GitHubThread.at(url, self.thread.source)
             if other and not self.thread.is_same(other):
                 ties.append(self.thread.reference(relation, other))
             elif commit := _COMMIT_URL.search(url):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from flakymine.core.records import ThreadKind, canonical_repo
 from flakymine.readers.github.page import STATE, thread_in_tab_title
 from flakymine.readers.github.text_furniture import SECTION
-from flakymine.readers.github.threads import Thread
+from flakymine.readers.github.threads import GitHubThread
 
 _MOST_LINES_ABOVE = 300
 _MOST_LINES_TO_STATE = 8
@@ -29,7 +29,7 @@ _ISSUE_SIGN = re.compile(r"^(?:Comments|Description)$|opened this [Ii]ssue|^open
 _LINES_IN_HEADING = 40
 
 
-def find_heading(lines: list[str], raw: list[str], source: str) -> tuple[Thread, int] | None:
+def find_heading(lines: list[str], raw: list[str], source: str) -> tuple[GitHubThread, int] | None:
     """The thread, and the index of the line under its title. `raw` has the lines with links."""
     top = lines[:_MOST_LINES_ABOVE]
     tabs = ((thread_in_tab_title(line, source), index + 1) for index, line in enumerate(top))
@@ -43,7 +43,7 @@ def find_heading(lines: list[str], raw: list[str], source: str) -> tuple[Thread,
     elif crumb := _BREADCRUMB.search("\n".join(lines[:below])):
         thread = replace(thread, repo=canonical_repo(f"{crumb[1]}/{crumb[2]}"))
     for url in _ADDRESS.findall("\n".join(raw[:below])):
-        addressed = Thread.at(url, source)
+        addressed = GitHubThread.at(url, source)
         if addressed and addressed.number == thread.number:
             return replace(addressed, title=thread.title), below
     return replace(thread, kind=thread.kind or _kind(lines, below)), below
@@ -55,7 +55,7 @@ def find_state(lines: list[str], below: int) -> str:
     return next(states, "")
 
 
-def _title_and_number(lines: list[str], source: str) -> tuple[Thread, int] | None:
+def _title_and_number(lines: list[str], source: str) -> tuple[GitHubThread, int] | None:
     for index, line in enumerate(lines[:_MOST_LINES_ABOVE]):
         match = _NUMBERED.fullmatch(line) if "#" in line else None
         if match is None or not (title := match["title"] or (index and lines[index - 1])):
@@ -63,7 +63,7 @@ def _title_and_number(lines: list[str], source: str) -> tuple[Thread, int] | Non
         near = lines[index + 1 : index + 1 + _MOST_LINES_TO_STATE]
         is_sectioned = any(map(SECTION.fullmatch, near)) or _ISSUE_SIGN.search("\n".join(near))
         if is_sectioned or find_state(lines, index + 1):
-            return Thread(source, number=match["number"], title=title), index + 1
+            return GitHubThread(source, number=match["number"], title=title), index + 1
     return None
 
 

@@ -14,7 +14,12 @@ from flakymine.readers.github.objects import (
     thread_by_url,
     thread_of,
 )
-from flakymine.readers.github.threads import Thread, close_reason, number_in_name, with_references
+from flakymine.readers.github.threads import (
+    GitHubThread,
+    close_reason,
+    number_in_name,
+    with_references,
+)
 from flakymine.readers.github.timeline import Timeline
 from flakymine.readers.github.urls import parse_anchor
 from flakymine.readers.json_fields import Fields
@@ -74,7 +79,9 @@ def has_githubs_fields(record: Fields) -> bool:
     return not names or (own > 0 and 2 * own + 2 >= len(names))
 
 
-def read_thread(record: Fields, context: Thread, wrapper: Fields | None = None) -> list[Message]:
+def read_thread(
+    record: Fields, context: GitHubThread, wrapper: Fields | None = None
+) -> list[Message]:
     """Read a thread. `wrapper` is the record around it, which may hold lists of its talk too."""
     holders = [record, wrapper] if wrapper else [record]
     thread = _identify(record, context, holders)
@@ -104,7 +111,7 @@ def _report_other_fields(record: Fields) -> None:
             record.report(f"the field `{name}` of a GitHub thread is not read; rename it `{own}`")
 
 
-def _identify(record: Fields, context: Thread, holders: list[Fields]) -> Thread:
+def _identify(record: Fields, context: GitHubThread, holders: list[Fields]) -> GitHubThread:
     thread = thread_of(record, context)
     if thread.repo and thread.number:
         return thread
@@ -124,7 +131,7 @@ def _add_links(record: Fields, timeline: Timeline) -> None:
     timeline.add_link("duplicates", record.child("duplicateOf"))
 
 
-def _opening(record: Fields, thread: Thread) -> Message:
+def _opening(record: Fields, thread: GitHubThread) -> Message:
     actor = actor_of(record, ("user", "author"))
     # REST does not date edits. Its last update still tells which of two snapshots is the later.
     edited_at = record.time("lastEditedAt", "updated_at", "updatedAt")
@@ -165,7 +172,7 @@ def _base_branch(pull: Fields) -> str | None:
     return pull.text("baseRefName") or pull.child("base").text("ref")
 
 
-def _with_ending(record: Fields, thread: Thread, messages: list[Message]) -> list[Message]:
+def _with_ending(record: Fields, thread: GitHubThread, messages: list[Message]) -> list[Message]:
     """Add the merge or the close that the thread's state tells of, or complete its event."""
     state = _state(record)
     merged_at = record.time("merged_at", "mergedAt") or record.child("pull_request").time(

@@ -63,7 +63,7 @@ def close_reason(spelling: str | None) -> str | None:
     return None if reason in ("", "reopened") else reason
 
 
-class Thread(msgspec.Struct, frozen=True, gc=False):
+class GitHubThread(msgspec.Struct, frozen=True, gc=False):
     """What all messages of a thread share."""
 
     source: str
@@ -74,16 +74,16 @@ class Thread(msgspec.Struct, frozen=True, gc=False):
     url: str | None = None
 
     @staticmethod
-    def at(url: str | None, source: str) -> Thread | None:
+    def at(url: str | None, source: str) -> GitHubThread | None:
         """The thread that an address points into."""
         return _thread_at(url.partition("#")[0], source) if url else None
 
-    def on_site(self, url: str) -> Thread:
+    def on_site(self, url: str) -> GitHubThread:
         """The same thread, with its address on the host of `url`."""
         site = "/".join(url.split("/")[:3])
         return replace(self, url=f"{site}/{self.repo}/{_PATHS[self.kind or 'issue']}/{self.number}")
 
-    def is_same(self, other: Thread) -> bool:
+    def is_same(self, other: GitHubThread) -> bool:
         return (self.repo, self.number) == (other.repo, other.number)
 
     def act(
@@ -128,7 +128,7 @@ class Thread(msgspec.Struct, frozen=True, gc=False):
             action, actor, body, comment_id=comment_id, comment_kind=kind, edited_at=edited_at
         )
 
-    def reference(self, relation: Relation, other: Thread) -> Reference:
+    def reference(self, relation: Relation, other: GitHubThread) -> Reference:
         repo = None if other.repo == self.repo else other.repo
         return Reference(relation, thread=other.number, repo=repo)
 
@@ -144,11 +144,11 @@ def with_references(message: Message, references: Collection[Reference]) -> Mess
 
 
 @lru_cache(maxsize=64)
-def _thread_at(url: str, source: str) -> Thread | None:
+def _thread_at(url: str, source: str) -> GitHubThread | None:
     if (place := parse_url(url)) is None:
         return None
     scheme, _, host, path = url.strip().split("/", 3)
     owner, name = path.removeprefix("api/v3/").removeprefix("repos/").split("/")[:2]
     site = f"{scheme}//{host.removeprefix('api.')}"
     page = f"{site}/{owner}/{name}/{_PATHS[place.thread_kind]}/{place.thread}"
-    return Thread(source, place.repo, place.thread, place.thread_kind, url=page)
+    return GitHubThread(source, place.repo, place.thread, place.thread_kind, url=page)

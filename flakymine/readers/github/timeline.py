@@ -21,7 +21,7 @@ from flakymine.readers.github.objects import (
 )
 from flakymine.readers.github.threads import (
     Actor,
-    Thread,
+    GitHubThread,
     close_reason,
     number_in_name,
     with_references,
@@ -56,7 +56,7 @@ def only_reruns_ci(subject: str) -> bool:
 class Timeline:
     """Gathers one thread's messages, and its ties to other threads and to commits."""
 
-    thread: Thread
+    thread: GitHubThread
     messages: list[Message] = field(default_factory=list)
     references: dict[Reference, None] = field(default_factory=dict)
 
@@ -104,7 +104,7 @@ class Timeline:
         """Tie the thread to the thread that a record describes."""
         if not record:
             return
-        other = thread_of(record, Thread(self.thread.source, self.thread.repo))
+        other = thread_of(record, GitHubThread(self.thread.source, self.thread.repo))
         if other.number and not self.thread.is_same(other):
             self.references[self.thread.reference(relation, other)] = None
 
@@ -223,18 +223,18 @@ def read_loose_events(events: list[Fields]) -> list[Message]:
     return messages
 
 
-def _named_thread(event: Fields) -> Thread | None:
+def _named_thread(event: Fields) -> GitHubThread | None:
     if issue := event.child("issue"):
-        return thread_of(issue, Thread(event.source))
+        return thread_of(issue, GitHubThread(event.source))
     return thread_by_url(event) or next(map(thread_by_url, event.children("comments")), None)
 
 
-def _only_thread(named: list[Thread | None]) -> Thread | None:
+def _only_thread(named: list[GitHubThread | None]) -> GitHubThread | None:
     threads = {(thread.repo, thread.number): thread for thread in named if thread}
     return threads.popitem()[1] if len(threads) == 1 else None
 
 
-def _thread_in_name(events: list[Fields]) -> Thread:
+def _thread_in_name(events: list[Fields]) -> GitHubThread:
     source = events[0].source
     repos = (repo_of_url(event.text("url") or "") for event in events)
-    return Thread(source, next(filter(None, repos), None), number_in_name(source))
+    return GitHubThread(source, next(filter(None, repos), None), number_in_name(source))

@@ -102,22 +102,22 @@ def _leaders(counts: pd.Series[float]) -> str:
     return f"{shown} ({counts.max():,}{' each' if len(names) > 1 else ''})"
 
 
-class Finding(NamedTuple):
+class Caption(NamedTuple):
     of: Callable[[pd.DataFrame], str]
     otherwise: str
     """Why there is nothing to say, where there is not."""
 
 
-FINDINGS = {
-    "compare": Finding(_compare, "There are no incidents"),
-    "trend": Finding(_trend, "No incident has the dates that it takes"),
-    "outcomes": Finding(_outcomes, "There are no incidents"),
-    "time_to_fix": Finding(_time_to_fix, "No incident has a dated report"),
-    "fix_durability": Finding(
+CAPTIONS = {
+    "compare": Caption(_compare, "There are no incidents"),
+    "trend": Caption(_trend, "No incident has the dates that it takes"),
+    "outcomes": Caption(_outcomes, "There are no incidents"),
+    "time_to_fix": Caption(_time_to_fix, "No incident has a dated report"),
+    "fix_durability": Caption(
         _fix_durability, "No dated fix of a named test is old enough to tell"
     ),
-    "causes": Finding(_causes, "No incident has a stated cause"),
-    "hotspots": Finding(_hotspots, "No folder or suite has more than one incident"),
-    "rerun_cost": Finding(_rerun_cost, "No pull request is known to have been re-run"),
-    "rerun_jobs": Finding(_rerun_jobs, "No re-run names a job"),
+    "causes": Caption(_causes, "No incident has a stated cause"),
+    "hotspots": Caption(_hotspots, "No folder or suite has more than one incident"),
+    "rerun_cost": Caption(_rerun_cost, "No pull request is known to have been re-run"),
+    "rerun_jobs": Caption(_rerun_jobs, "No re-run names a job"),
 }

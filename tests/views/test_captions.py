@@ -1,6 +1,6 @@
 import pytest
 
-from flakymine.views.findings import FINDINGS
+from flakymine.views.captions import CAPTIONS
 from flakymine.views.wording import told_apart
 from tests.analysis.invented import event, incident, study, thread
 
@@ -20,7 +20,7 @@ def small():
 
 
 @pytest.mark.parametrize(
-    ("question", "finding"),
+    ("question", "caption"),
     [
         ("trend", "The backlog was 1 incident in February 2022, against 1 a year before."),
         ("outcomes", "Of 4 incidents, 2 ended in a fix and 1 in a close without one."),
@@ -35,8 +35,8 @@ def small():
         ("rerun_jobs", "Re-run most often: arm (1)."),
     ],
 )
-def test_a_finding_agrees_with_a_count_by_hand(small, question, finding):
-    assert FINDINGS[question].of(getattr(small, question)()) == finding
+def test_a_finding_agrees_with_a_count_by_hand(small, question, caption):
+    assert CAPTIONS[question].of(getattr(small, question)()) == caption
 
 
 def test_tests_of_one_name_are_told_apart_by_as_little_as_it_takes():
