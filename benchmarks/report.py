@@ -14,9 +14,10 @@ from playwright.sync_api import sync_playwright
 import flakymine as fm
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+TYPE = "byId('search').value = '{}'; byId('search').dispatchEvent(new Event('input'))"
 ACTIONS = {
-    "search": "search.value = 'case_77'; search.dispatchEvent(new Event('input'))",
-    "clear the search": "search.value = ''; search.dispatchEvent(new Event('input'))",
+    "search": TYPE.format("case_77"),
+    "clear the search": TYPE.format(""),
     "sort": "document.querySelector('#all th button').click()",
     "open a timeline": "document.querySelector('#all tbody a').click()",
 }
