@@ -162,7 +162,7 @@ _SENTENCE_RULES = (
     Rule("again", "again.stated -long_ago"),
     Rule("again", "happened.stated when"),
     Rule("again", "just_happened.stated terse"),
-    Rule("patch", "patch.stated -reviews"),
+    Rule("patch", "patch.stated -reviews -same_patch"),
     Rule("unskipped", "unskipped.stated|unskipped.hedged -own_copy"),
     Rule("skipped", "skipped.stated|skipped.hedged|stopped.stated -own_copy -unskipped"),
     Rule("landed", "landed.stated -own_copy -debugging"),

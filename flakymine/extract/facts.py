@@ -42,6 +42,8 @@ _OF_BOTS = frozenset(
     ("again", "failure", "landed", "queue_passed", "patch", "skipped", "unskipped")
 )
 _BOTS_SENTENCES = 4
+_LIST_ITEM = re.compile(r"^[*-] ", re.MULTILINE)
+_MOST_OWN_ITEMS = 12
 _BLANK_FORM_CHARS = 120
 _PLACEHOLDER = re.compile(r"[<\[](?:test[ _-]?(?:class|name|method)|name of)", re.IGNORECASE)
 
@@ -173,6 +175,8 @@ def _read_prose(message: Message, text: Text, title: Title, *, by_bot: bool) -> 
     is_squashed = message.action == "committed" and f"\n{message.body}".count("\n* ") > 1
     prose = read_prose(text, 0 if is_squashed and not title.is_suggestive else None)
     extra: Marks = {}
+    if len(_LIST_ITEM.findall(text.prose)) > _MOST_OWN_ITEMS:
+        extra["long_list"] = Cue("long_list", "")
     is_blank = text.has_unfilled_field and len(text.wording) < _BLANK_FORM_CHARS
     if is_blank or _PLACEHOLDER.search(message.title or ""):
         extra["blank_form"] = Cue("blank_form", "")

@@ -94,7 +94,8 @@ def _descriptions(thread: Sequence[Reading], *, of_change: bool) -> Iterator[tup
 
 
 def _comments(thread: Sequence[Reading], *, of_change: bool) -> Iterator[tuple[int, Sample]]:
-    follows_patch = False
+    follows_patch = after_landing = False
+    patch_authors = {one.message.author for one, check in pairwise(thread) if _is_check(check)}
     for position, reading in enumerate(thread):
         message, facts = reading.message, reading.facts
         if (
@@ -110,15 +111,22 @@ def _comments(thread: Sequence[Reading], *, of_change: bool) -> Iterator[tuple[i
                 comment=True,
                 in_fix="is_tooling" in title or (of_change and "flaky" in title),
                 by_reporter=position and message.author == thread[0].message.author,
+                by_patch_author=message.author in patch_authors,
                 before_check=any(map(_is_check, thread[position + 1 : position + 2])),
             )
             if not of_change:
                 yield (
                     position,
-                    _sample(_OF_REPLY, marks | _shape(follows_patch=follows_patch), "", words),
+                    _sample(
+                        _OF_REPLY,
+                        marks | _shape(follows_patch=follows_patch, after_landing=after_landing),
+                        "",
+                        words,
+                    ),
                 )
             if reading.passed_gate:
                 yield position, _sample(_OF_REMARK, marks, "", words)
+        after_landing |= "landed" in facts.cues
         is_offer = any(link.sense == "may_fix" for link in facts.links)
         follows_patch |= is_offer or "patch" in facts.cues or _is_check(reading)
 
@@ -162,6 +170,7 @@ def _of_message(reading: Reading, *, of_change: bool) -> Marks:
         pull=of_change,
         # A Jira ticket is where its patches are reviewed.
         in_review=of_change or (is_comment and is_jira_key(message.thread or "")),
+        ticket=not is_comment and is_jira_key(message.thread or ""),
         inline=message.comment_kind == "inline",
         bot=facts.is_bot,
         build_mail=facts.is_bot and message.thread_kind == "mail",

@@ -44,6 +44,8 @@ CONTEXT_RULES = (
     Rule("lookalike", "title.asks_for|wish -pull -specific -title.flaky -title.test_name"),
     Rule("lookalike", "title.upgrade -title.flaky -title.test_name -cures"),
     Rule("lookalike", "title.upgrade -title.about_tests -terse"),
+    # A backport or a mistaken merge lists the subjects of other changes.
+    Rule("lookalike", "long_list pull -title.about_tests -title.flaky"),
     Rule("lookalike", "blank_form -specific"),
     Rule("lookalike", "title.unskip -pull -title.flaky -flaky"),
     Rule("lookalike", "users_project|title.users_project -title.test_name -run -title.flaky_word"),
@@ -128,9 +130,19 @@ _RULES = (
     Rule("reply.flaky_report", "run fresh terse -essay -good_news", "failure_shown"),
     Rule("reply.flaky_report", "plus_one fresh -essay -follows_patch", "seen_again", 0.75),
     Rule("reply.flaky_report", "told|unrelated fresh -essay -quiet", "text.{}", 0.75),
+    Rule("reply.flaky_report", "unrelated_run comment -steady -mended_failure", "text.{}", 0.75),
     Rule("reply.fix_proposed", "patch comment -landed -long", "says_patch"),
     Rule(
-        "reply.fix_proposed", "before_check comment -has_ended -follows_patch", "before_check", 0.7
+        "reply.fix_proposed",
+        "before_check comment -has_ended -follows_patch -same_patch",
+        "before_check",
+        0.7,
+    ),
+    Rule(
+        "reply.fix_proposed",
+        "describes_change by_patch_author comment -landed -reviews -same_patch -after_landing",
+        "says_patch",
+        0.7,
     ),
     Rule("reply.fix_merged", "fixed comment short|links -before_check", "says_fixed"),
     Rule(

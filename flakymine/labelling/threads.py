@@ -17,6 +17,9 @@ from flakymine.labelling.scores import LIKELY, Scores
 from flakymine.testnames import Mention, parse_name
 
 _AIM_OF: dict[Label, Aim] = {label: aim for aim, label in LANDED.items()} | {"fix_proposed": "fix"}
+# A false thread makes its fixes and backports false too. On projects left out of training, this is
+# the highest bar that costs no F1.
+_LEAST_TOPIC = 0.6
 # These close a pull request when its commits reach the main branch by another way.
 _LANDING_BOTS = ("asfgit", "pytorchmergebot", "facebook-github-bot", "gopherbot")
 
@@ -125,11 +128,12 @@ class LabelledThread:
 
     def _own_aims(self) -> dict[Aim, Reason]:
         aims: dict[Aim, Reason] = {}
+        least = 0 if self.config.method == "rules" else _LEAST_TOPIC
         for note in sorted(self.descriptions or self.notes, key=_rank):
             topic = note.scores.topic
             # A merge repeats its pull request's title, and knows less than the description.
             is_repeat = note.message.action == "merged" and note is not self._lead
-            if topic and topic.confidence >= LIKELY and not is_repeat:
+            if topic and topic.confidence >= least and not is_repeat:
                 own: list[Aim] = _aims_of_change(note) if self.is_change else ["report"]
                 if not own and note.facts.title.intent == "debug":
                     own = ["report"]

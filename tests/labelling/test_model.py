@@ -103,3 +103,28 @@ def test_one_function_will_do_for_rules():
 def test_a_further_attempt_of_a_run_is_a_rerun():
     attempt = fm.Message(action="reran", repo="wick/wick", comment_id="7-2", url=RUN)
     assert fm.classify(attempt).labels == ["ci_retrigger"]
+
+
+def test_a_patchs_author_need_only_say_what_it_does():
+    shared = {"thread": "WICK-7", "thread_kind": "issue", "title": "Flaky TestTrim"}
+    said = [
+        ("ines", "Shortened the idle time."),
+        ("wickqa", "+1 overall"),
+        ("ines", "Uploading the same patch to see it pass."),
+        ("omar", "Added a label."),
+    ]
+    messages = [fm.Message(action="opened", **shared)]
+    messages += (
+        fm.Message(author=author, body=body, comment_id=str(at), **shared)
+        for at, (author, body) in enumerate(said)
+    )
+    found = fm.mine(messages).messages
+    assert [row.body for row in found.itertuples() if "fix_proposed" in row.labels] == [said[0][1]]
+
+
+def test_a_list_of_other_changes_makes_no_fix():
+    subjects = [f"* Tidy part {number}" for number in range(14)] + ["* Fix flaky test_trim"]
+    found = fm.classify(
+        "\n".join(subjects), title="Sync my fork", action="opened", thread_kind="pull"
+    )
+    assert found.labels == []

@@ -178,6 +178,13 @@ WORDS = {
     "own_patch": words(r"(?:the|this|my|your|attached) (?:\w+ )?patch|for me|\S+\.patch"),
     "long_ago": words(r"a while since|last (?:saw|seen)|(?:years|months) ago"),
     "reviews": words(r"(?:look(?:ed|ing)?|comments?) (?:at|on|into) (?:the|your)|looks good"),
+    # Whoever attaches a patch often says only what it does.
+    "describes_change": words(
+        r"(?:^\W*|i(?:'ve| have)? )(?:add(?:ed|s)|chang(?:ed|es|ing)|fix(?:ed|es)?|updat(?:e|ed|ing)"
+        r"|improved|ensure|increas(?:e|ed|ing)|shortened|removed|moved|made|modified|replaced)",
+        r"(?:this|the|latest|new|v\d) patch|here(?:'s| is) an attempt",
+    ),
+    "same_patch": words(r"same patch|patch (?:\w+ )?(?:fails|applied|applies)"),
     "goes_on": words(r"still|again|started|began|but|however|introduced|broke|worse"),
     "no_cure": words(
         r"dup(?:e|licate)?|favou?r|revert\w*|delet\w+|remov\w+ (?:the|this) test|stale"
