@@ -180,7 +180,8 @@ WORDS = {
     "reviews": words(r"(?:look(?:ed|ing)?|comments?) (?:at|on|into) (?:the|your)|looks good"),
     # Whoever attaches a patch often says only what it does.
     "describes_change": words(
-        r"(?:^\W*|i(?:'ve| have)? )(?:add(?:ed|s)|chang(?:ed|es|ing)|fix(?:ed|es)?|updat(?:e|ed|ing)"
+        r"(?:^\W*|i(?:'ve| have)? )(?:add(?:ed|s)|chang(?:ed|es|ing)|fix(?:ed|es)?"
+        r"|updat(?:e|ed|ing)"
         r"|improved|ensure|increas(?:e|ed|ing)|shortened|removed|moved|made|modified|replaced)",
         r"(?:this|the|latest|new|v\d) patch|here(?:'s| is) an attempt",
     ),
