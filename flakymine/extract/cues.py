@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from flakymine.extract.patterns import PatternSet, PatternTable
@@ -84,12 +85,12 @@ class Rule:
     ) -> None:
         self.mark, self.condition, self.name, self.confidence = mark, condition, name, confidence
         first, *terms = condition.split()
-        self._first = first.split("|")
+        self.first = first.split("|")
         self._needed = [frozenset(term.split("|")) for term in terms if term[0] != "-"]
         self._barred = frozenset(term[1:] for term in terms if term[0] == "-")
 
     def match(self, marks: Marks) -> Cue | None:
-        for name in self._first:
+        for name in self.first:
             if name in marks:
                 found = marks.keys()
                 if any(map(found.isdisjoint, self._needed)) or not found.isdisjoint(self._barred):
@@ -100,8 +101,9 @@ class Rule:
 
 def add_marks(marks: Marks, rules: Iterable[Rule]) -> None:
     """Apply the rules in order, so that each may build on those before it."""
+    lacks_all = marks.keys().isdisjoint
     for rule in rules:
-        if rule.mark not in marks and (cue := rule.match(marks)):
+        if not lacks_all(rule.first) and rule.mark not in marks and (cue := rule.match(marks)):
             marks[rule.mark] = cue
 
 
@@ -214,6 +216,7 @@ class Prose(NamedTuple):
     """The first sentences, and those that tell of a failure, with no test's name in them."""
 
 
+@lru_cache(maxsize=64)
 def read_prose(text: Text, most_sentences: int | None = None) -> Prose:
     marks: Marks = {}
     kept: list[str] = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -112,7 +113,13 @@ def _skim(message: Message, config: Config, *, by_bot: bool) -> tuple[Link, ...]
 
 
 def _text(message: Message) -> Text:
-    return Text(without_file_list(message.body), opens_thread=message.action == "opened")
+    return _split(message.body, message.action == "opened")
+
+
+# The gate and the reading both ask for a text, and commands and empty bodies recur.
+@lru_cache(maxsize=64)
+def _split(body: str, opens_thread: bool) -> Text:
+    return Text(without_file_list(body), opens_thread=opens_thread)
 
 
 def _may_be_about_flake(message: Message, own_words: PatternSet | None) -> bool:
