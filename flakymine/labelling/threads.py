@@ -128,17 +128,21 @@ class LabelledThread:
 
     def _own_aims(self) -> dict[Aim, Reason]:
         aims: dict[Aim, Reason] = {}
-        least = 0 if self.config.method == "rules" else _LEAST_TOPIC
         for note in sorted(self.descriptions or self.notes, key=_rank):
             topic = note.scores.topic
             # A merge repeats its pull request's title, and knows less than the description.
             is_repeat = note.message.action == "merged" and note is not self._lead
-            if topic and topic.confidence >= least and not is_repeat:
+            if topic and self._is_believed(topic) and not is_repeat:
                 own: list[Aim] = _aims_of_change(note) if self.is_change else ["report"]
                 if not own and note.facts.title.intent == "debug":
                     own = ["report"]
                 aims = dict.fromkeys(own, topic) | aims
         return _in_the_light_of_diffs(aims, [note.facts for note in self.descriptions])
+
+    def _is_believed(self, topic: Reason) -> bool:
+        """Where the maintainers have labelled the thread, even odds are enough."""
+        is_vouched = topic.rule == "tracker_label" or self.config.method == "rules"
+        return topic.confidence >= (LIKELY if is_vouched else _LEAST_TOPIC)
 
     def _obey_user(self, note: Note) -> None:
         """The user's word on an opening post or a merge holds for the whole thread."""

@@ -108,7 +108,7 @@ def test_a_further_attempt_of_a_run_is_a_rerun():
 def test_a_patchs_author_need_only_say_what_it_does():
     shared = {"thread": "WICK-7", "thread_kind": "issue", "title": "Flaky TestTrim"}
     said = [
-        ("ines", "Shortened the idle time."),
+        ("ines", "Changed the test to wait for the flush."),
         ("wickqa", "+1 overall"),
         ("ines", "Uploading the same patch to see it pass."),
         ("omar", "Added a label."),
