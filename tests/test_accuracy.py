@@ -40,7 +40,7 @@ def test_reports_and_test_names_on_jira(shared, tmp_path):
         corpus.write_bytes(b"".join(line for line in lines if json.loads(line)["key"] in keys))
     f1 = f1_of(truth, corpus)
     assert f1["flaky_report", "both"] >= 0.91
-    assert f1["tests", "both"] >= 0.86
+    assert f1["tests", "both"] >= 0.91
 
 
 def test_causes(shared):

@@ -17,8 +17,8 @@ from flakymine.labelling.scores import LIKELY, Scores
 from flakymine.testnames import Mention, parse_name
 
 _AIM_OF: dict[Label, Aim] = {label: aim for aim, label in LANDED.items()} | {"fix_proposed": "fix"}
-# A false thread makes its fixes and backports false too. On projects left out of training, this is
-# the highest bar that costs no F1.
+# A false thread makes its fixes and backports false too. On projects left out of training, this bar
+# gains precision and costs no F1.
 _LEAST_TOPIC = 0.6
 # These close a pull request when its commits reach the main branch by another way.
 _LANDING_BOTS = ("asfgit", "pytorchmergebot", "facebook-github-bot", "gopherbot")
